@@ -1,0 +1,49 @@
+"""What the benchmarks share. Importing it makes `sealane` importable."""
+
+import os
+import runpy
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+from tabulate import tabulate
+
+ROOT = Path(__file__).resolve().parents[1]
+DATA = Path(os.environ.get("SEALANE_DATA", ROOT.parent / "shared" / "data"))
+WORK = ROOT / "build" / "bench"
+# The interpreter below the peers' environment: their packages must not slow our start.
+SEALANE = [Path(sys.base_prefix, "bin", "python"), ROOT / "launch.py"]
+
+os.environ.setdefault("NUMBA_CACHE_DIR", str(ROOT / "build" / "numba"))
+runpy.run_path(str(ROOT / "launch.py"))["load"]()
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    peak_gb: float
+
+
+def cost(*command: object) -> Cost:
+    """Wall time of a whole process, and the peak memory of it and its children together."""
+    start, peak = time.perf_counter(), 0
+    with psutil.Popen([str(word) for word in command], stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                peak = max(peak, sum(p.memory_info().rss for p in [process, *process.children(recursive=True)]))
+            time.sleep(0.02)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, process.args)
+    return Cost(time.perf_counter() - start, peak / 1e9)
+
+
+def table(title: str, columns: list[str], rows: list[list[object]]) -> None:
+    print(f"\n### {title}\n\n{tabulate(rows, columns, tablefmt='github', disable_numparse=True)}", flush=True)
+
+
+def verdict(met: bool) -> str:
+    return "met" if met else "MISSED"

@@ -1,0 +1,3 @@
+"""The engine. It imports neither Qt nor QGIS."""
+
+VERSION = "0.1.0"

@@ -1,0 +1,13 @@
+"""Every step, in the order an analyst meets them. Like the `steps` modules, it needs only the standard library."""
+
+from .classifier import steps as classifier
+from .report import steps as report
+from .routes import steps as routes
+from .steps import Step
+from .traffic import steps as traffic
+from .violations import steps as violations
+from .voyages import steps as voyages
+
+STEPS: dict[str, Step] = {
+    step.name: step for area in (voyages, routes, violations, classifier, traffic, report) for step in area.STEPS
+}

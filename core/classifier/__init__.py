@@ -1,0 +1,1 @@
+"""The DCNN-LSTM violation detector."""

@@ -1,0 +1,154 @@
+"""The `sealane` command.
+
+The plugin runs `launch.py --plugin` and writes the arguments to standard input as one JSON list (a
+selection of voyages is too long for a Windows command line). It reads back one JSON object per line:
+`{"progress": 0.4, "text": ...}` any number of times, then `{"result": {...}}` or `{"error": sentence}`.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import re
+import signal
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NoReturn
+
+from . import VERSION
+from .catalogue import STEPS
+from .errors import UserError, explain
+from .progress import SILENT, Progress
+from .settings import Spec
+from .steps import Outcome, Port
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        # So that `--bbox -74.3,40.4,-73.7,40.9` reads as a value, as it does from Python 3.13 on.
+        self._negative_number_matcher = re.compile(r"-\.?\d")
+
+    def error(self, message: str) -> NoReturn:
+        raise UserError(f"{message[0].upper()}{message[1:]}: see '{self.prog} --help'.")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    for_plugin = arguments == ["--plugin"]
+    _prepare_process()
+    try:
+        if for_plugin:
+            progress = Progress(lambda share, text: _emit(progress=round(share, 4), text=text))
+            _emit(result=execute(json.load(sys.stdin), progress))
+        else:
+            with _progress_bar() as progress:
+                outcome = execute(arguments, progress)
+            _print(outcome)
+        return 0
+    except UserError as error:
+        sentence = str(error)
+    except MemoryError:
+        sentence = "The computer ran out of memory: close other programs, or choose a smaller area or period."
+    except OSError as error:
+        sentence = explain(error)
+    except KeyboardInterrupt:
+        return 130
+    if for_plugin:
+        _emit(error=sentence)
+    print(sentence, file=sys.stderr)
+    return 2
+
+
+def execute(arguments: Sequence[str], progress: Progress = SILENT) -> Outcome:
+    """Run the step that the command-line arguments name."""
+    values = vars(_parser().parse_args(arguments))
+    step = STEPS[values.pop("step")]
+    paths = {port.name: values.pop(port.name) for port in step.ports}
+    lists = {name: _items(value) for name, value in values.items() if isinstance(value, list)}
+    return step.run(step.settings(**{**values, **lists}), progress, **paths)
+
+
+def _items(values: list[str]) -> tuple[str, ...]:
+    """A list comes as repeated flags, with commas, or both. A `role=column` pair may hold a comma."""
+    split = (item for value in values for item in ([value] if "=" in value else value.split(",")))
+    return tuple(item.strip() for item in split if item.strip())
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="sealane", description="Shipping routes and violations from raw AIS.")
+    parser.add_argument("--version", action="version", version=f"sealane {VERSION}")
+    commands = parser.add_subparsers(dest="step", required=True, metavar="STEP")
+    for step in STEPS.values():
+        command = commands.add_parser(step.name, help=step.title, description=step.help)
+        for port in step.ports:
+            _add_port(command, port)
+        for spec in step.settings.specs():
+            _add_setting(command, spec)
+    return parser
+
+
+def _add_port(command: argparse.ArgumentParser, port: Port) -> None:
+    options: dict[str, Any] = {"type": Path, "help": port.help.replace("%", "%%")}
+    if port.kind == "ais":
+        options |= {"nargs": "+", "metavar": "FILE"}
+    if port.flags:
+        options |= {"dest": port.name, "required": not port.optional}
+    command.add_argument(*(port.flags or (port.name,)), **options)
+
+
+def _add_setting(command: argparse.ArgumentParser, spec: Spec) -> None:
+    text = spec.help
+    if spec.choices:
+        text += f" Values: {', '.join(spec.choices)}."
+    if spec.default not in (None, "", ()):
+        default = ",".join(spec.default) if spec.kind == "list" else spec.default
+        text += f" (default: {f'{default} {spec.unit}'.strip()})"
+    by_kind: dict[str, dict[str, Any]] = {
+        "bool": {"action": argparse.BooleanOptionalAction},
+        "int": {"type": int, "metavar": "N"},
+        "float": {"type": float, "metavar": "NUMBER"},
+        "list": {"action": "append", "metavar": "A,B"},
+    }
+    command.add_argument(
+        spec.flag, default=argparse.SUPPRESS, help=text.replace("%", "%%"), **by_kind.get(spec.kind, {})
+    )
+
+
+def _prepare_process() -> None:
+    # The plugin folder may be read-only, and is replaced on every upgrade.
+    cache = os.environ.get("LOCALAPPDATA") or os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+    os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(cache, "sealane", "numba")))
+    # Cancel then unwinds like Ctrl-C, and temporary files go.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+
+def _print(outcome: Outcome) -> None:
+    print("\n".join(outcome["summary"]))
+    for table in outcome.get("tables", ()):
+        from tabulate import tabulate
+
+        print(f"\n{table['title']}\n{tabulate(table['rows'], table['columns'], disable_numparse=True)}")
+
+
+def _emit(**message: Any) -> None:
+    print(json.dumps(message, default=str), flush=True)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Progress]:
+    if not sys.stderr.isatty():
+        yield SILENT
+        return
+    from tqdm import tqdm
+
+    with tqdm(total=1.0, bar_format="{percentage:3.0f}%|{bar:30}| {elapsed} {desc}", leave=False) as bar:
+
+        def show(share: float, text: str) -> None:
+            bar.n = share
+            bar.set_description_str(text)
+
+        yield Progress(show)

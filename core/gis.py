@@ -1,0 +1,77 @@
+"""Result layers: lines from columns, and GeoPackages in EPSG:4326."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyogrio
+import shapely
+from pyogrio.errors import DataLayerError, DataSourceError
+
+from .errors import UserError
+from .results import write_info
+from .tracks import run_index
+
+
+@dataclass(frozen=True)
+class Layer:
+    geometry_type: str  # "Point", "LineString", "Polygon", ...
+    geometries: np.ndarray  # of shapely objects
+    fields: Mapping[str, Any]  # numpy or Arrow arrays; NaN is written as null, objects as text
+
+
+def timestamps(time_s: np.ndarray) -> pa.Array:
+    """A field of UTC times from seconds since 1970."""
+    return pa.array(np.round(np.asarray(time_s) * 1000).astype(np.int64), pa.timestamp("ms", tz="UTC"))
+
+
+def lines(lon: np.ndarray, lat: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    """One line per run. A line over the date line goes on past 180°, not back round the world."""
+    if len(lon) == 0:
+        return np.empty(0, dtype=object)
+    run = run_index(offsets)
+    laps = np.cumsum(np.round(np.diff(lon, prepend=lon[0]) / 360))
+    lon = lon - 360 * (laps - laps[offsets[:-1]][run])
+    return np.asarray(shapely.linestrings(lon, lat, indices=run))
+
+
+def write_geopackage(path: Path, layers: Mapping[str, Layer], info: dict[str, Any]) -> None:
+    """Write a new file; give it the path from `atomic.replacing`, and `info` from `results.provenance`."""
+    for name, layer in layers.items():
+        write_layer(path, name, layer)
+    write_info(path, info)
+
+
+def write_layer(path: Path, name: str, layer: Layer, driver: str = "GPKG", **options: Any) -> None:
+    columns = {field: _arrow(values) for field, values in layer.fields.items()}
+    table = pa.table({**columns, "geom": pa.array(shapely.to_wkb(layer.geometries), pa.binary())})
+    shape = {"geometry_name": "geom", "geometry_type": layer.geometry_type, "crs": "EPSG:4326"}
+    try:
+        pyogrio.write_arrow(table, path, layer=name, driver=driver, **shape, **options)
+    except (DataSourceError, DataLayerError) as error:
+        raise UserError(f"Cannot write '{path.name}' ({error}): check that the disk has room.") from None
+
+
+def read_layer(path: Path, name: str, **options: Any) -> Layer:
+    """A layer that Sealane wrote; its fields come as Arrow arrays."""
+    try:
+        names = list(pyogrio.list_layers(path)[:, 0])
+    except DataSourceError:
+        raise UserError(f"'{path}' is missing or is no GeoPackage: choose a Sealane result.") from None
+    if name not in names:
+        raise UserError(f"'{path}' has no layer '{name}': choose from {', '.join(names)}.")
+    about, table = pyogrio.read_arrow(path, layer=name, **options)
+    geometries = shapely.from_wkb(table[about["geometry_name"]].to_numpy())
+    return Layer(about["geometry_type"], geometries, {field: table[field] for field in about["fields"]})
+
+
+def _arrow(values: Any) -> pa.Array | pa.ChunkedArray:
+    if isinstance(values, pa.Array | pa.ChunkedArray):
+        return values
+    values = np.asarray(values)
+    return pa.array(values, pa.string() if values.dtype.kind in "OU" else None, from_pandas=True)

@@ -1,0 +1,49 @@
+"""What made a result: each result GeoPackage holds one JSON record in the table `sealane_info`."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from contextlib import closing
+from datetime import datetime, timezone
+from pathlib import Path
+from typing import Any
+
+from . import VERSION
+from .settings import Settings
+from .study import Study
+
+
+def provenance(step: str, study: Study, settings: Settings, **details: Any) -> dict[str, Any]:
+    """The record for a result of `step`; `details` are the step's own figures and curves."""
+    return {
+        "step": step,
+        "version": VERSION,
+        "made": datetime.now(timezone.utc).isoformat(timespec="seconds"),
+        "study": str(study.folder.resolve()),
+        "import_id": study.manifest()["import_id"],
+        "settings": settings.as_dict(),
+        **details,
+    }
+
+
+def write_info(path: Path, info: dict[str, Any]) -> None:
+    """The table is not registered as a layer, so GIS programs do not offer it."""
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("CREATE TABLE sealane_info (json TEXT)")
+        database.execute("INSERT INTO sealane_info VALUES (?)", [json.dumps(info)])
+
+
+def read_info(path: Path) -> dict[str, Any] | None:
+    """The record of a result, or None for a file that Sealane did not make."""
+    try:
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)) as database:
+            info: dict[str, Any] = json.loads(database.execute("SELECT json FROM sealane_info").fetchone()[0])
+    except sqlite3.Error:
+        return None
+    return info
+
+
+def is_stale(info: dict[str, Any], study: Study) -> bool:
+    """Whether the study's AIS has changed since the result was made."""
+    return bool(info["import_id"] != study.manifest()["import_id"])

@@ -1,0 +1,1 @@
+"""Seeded river traffic with planted events."""

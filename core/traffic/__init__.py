@@ -1,0 +1,1 @@
+"""Traffic figures: gates and density."""

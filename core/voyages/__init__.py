@@ -1,0 +1,1 @@
+"""Voyages and stops from cleaned tracks."""

@@ -1,0 +1,40 @@
+# QGIS, the engine's packages and the development tools. `make env` builds it in .conda/.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11
+  - qgis=3.44.7
+  - libopenblas # beside the MKL build of torch, QGIS does not start without it
+  - pytorch-cpu=2.10
+  - distributed=2026.8
+  - jinja2=3.1
+  - matplotlib-base=3.11
+  - numba=0.68
+  - numpy=2.4
+  - psutil=7.2
+  - pyarrow=23.0
+  - pyogrio=0.12
+  - pyproj=3.7
+  - python-duckdb=1.5
+  - rasterio=1.4
+  - safetensors=0.8
+  - scikit-learn=1.9
+  - scipy=1.17
+  - shapely=2.1
+  - tqdm=4.70
+  - hypothesis=6.170
+  - pytest=9.1
+  - pip
+  - pip:
+      - pyais==3.3.1
+      - python-calamine==0.12.0
+      - tabulate==0.9.0
+      - types-tabulate
+      - bandit==1.9.4
+      - flake8==7.5.0
+      - flake8-qgis==2.1.0
+      - import-linter==2.18
+      - mypy==2.5.0
+      - pytest-qgis==5.0.2
+      - ruff==0.17.8

@@ -1,0 +1,5 @@
+"""Loaded with `-p` before pytest-qgis starts QGIS, which aborts where there is no display."""
+
+import os
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
