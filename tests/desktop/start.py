@@ -1,0 +1,56 @@
+"""What QGIS runs for harness.py: install the zip, play the scenario, report, and quit."""
+
+import faulthandler
+import json
+import os
+import runpy
+import sys
+import traceback
+from pathlib import Path
+
+import pyplugin_installer
+import qgis.utils
+from qgis.core import QgsNetworkAccessManager, QgsNetworkRequestParameters, QgsProject
+from qgis.PyQt.QtCore import QCoreApplication, Qt, QTimer
+from qgis.PyQt.QtWidgets import QDockWidget
+
+
+def main():
+    job = json.loads(os.environ["SEALANE_SCENARIO"])
+    sys.path.insert(0, job["tests"])
+    from desktop.robot import Robot
+
+    faulthandler.enable(sys.__stderr__)
+    report = {"errors": [], "requests": [], "result": None}
+    sys.excepthook = lambda *failure: report["errors"].append("".join(traceback.format_exception(*failure)))
+    qgis.utils.showException = lambda kind, error, trace, *_, **__: sys.excepthook(kind, error, trace)
+    QgsNetworkAccessManager.instance().requestAboutToBeCreated[QgsNetworkRequestParameters].connect(
+        lambda asked: report["requests"].append(asked.request().url().toString())
+    )
+    QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    iface = qgis.utils.iface
+    iface.mainWindow().setGeometry(0, 0, 1366, 740)
+    iface.mainWindow().findChild(QDockWidget, "Browser").hide()
+    iface.newProject()
+    robot = Robot(iface, None, Path(job["work"]), Path(job["pictures"]))
+    try:
+        pyplugin_installer.instance().installFromZipFile(job["zip"])
+        robot.dock = qgis.utils.plugins["sealane"].dock
+        iface.messageBar().clearWidgets()
+        report["result"] = runpy.run_path(job["scenario"])["play"](robot)
+    except Exception:
+        report["errors"].append(traceback.format_exc())
+        robot.picture(f"{Path(job['scenario']).stem}-failed")
+    Path(job["work"], "report.json").write_text(json.dumps(report))
+    for layer in QgsProject.instance().mapLayers().values():
+        layer.setCustomProperty("skipMemoryLayersCheck", 1)
+        if layer.isEditable():
+            layer.rollBack()
+    robot.wait(lambda: not qgis.core.QgsApplication.taskManager().countActiveTasks(), 5, required=False)
+    if report["errors"]:
+        os._exit(1)
+    QgsProject.instance().setDirty(False)
+    iface.actionExit().trigger()
+
+
+QTimer.singleShot(0, main)

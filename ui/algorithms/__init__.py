@@ -1,0 +1,1 @@
+"""Every step of the engine as a Processing algorithm."""

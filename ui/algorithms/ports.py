@@ -1,0 +1,120 @@
+"""A step's files and folders as Processing parameters. The engine sees only files, so layers are written to one."""
+
+from __future__ import annotations
+
+import re
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from qgis.core import (
+    Qgis,
+    QgsFeatureRequest,
+    QgsFeatureSink,
+    QgsProcessingAlgorithm,
+    QgsProcessingContext,
+    QgsProcessingFeedback,
+    QgsProcessingParameterDefinition,
+    QgsProcessingParameterFeatureSource,
+    QgsProcessingParameterFile,
+    QgsProcessingParameterFileDestination,
+    QgsProcessingParameterFolderDestination,
+    QgsProcessingParameterMultipleLayers,
+    QgsProcessingUtils,
+    QgsVectorFileWriter,
+)
+
+from ...core.errors import UserError
+from ...core.steps import Port
+from ..engine import Cancelled
+from ..words import tr
+
+AIS_LAYER = "AIS_LAYER"
+_BATCH = 5000
+
+
+def parameters(port: Port) -> list[QgsProcessingParameterDefinition]:
+    name, label, types = port.name.upper(), tr(port.label), Qgis.ProcessingSourceType
+    if port.kind == "ais":
+        made = QgsProcessingParameterMultipleLayers(name, label, types.File, optional=True)
+    elif port.kind in ("polygons", "lines"):
+        geometry = types.VectorPolygon if port.kind == "polygons" else types.VectorLine
+        made = QgsProcessingParameterFeatureSource(name, label, [geometry], optional=port.optional)
+    elif port.kind == "new_study":
+        made = QgsProcessingParameterFolderDestination(name, label, optional=port.optional)
+    elif port.kind == "new_file":
+        made = QgsProcessingParameterFileDestination(name, label, file_filter(port), optional=port.optional)
+    elif port.kind == "study":
+        made = QgsProcessingParameterFile(name, label, Qgis.ProcessingFileParameterBehavior.Folder)
+    else:
+        made = QgsProcessingParameterFile(name, label, optional=port.optional, fileFilter=file_filter(port))
+    made.setHelp(tr(port.help))
+    if port.kind != "ais":
+        return [made]
+    layer = QgsProcessingParameterFeatureSource(AIS_LAYER, tr("AIS layer"), [types.VectorPoint], optional=True)
+    layer.setHelp(tr("A point layer of AIS fixes, in place of files. Its filter, selection and CRS are honoured."))
+    return [made, layer]
+
+
+def file_filter(port: Port) -> str:
+    names = (suffix.lstrip(".") for suffix in port.suffixes)
+    return ";;".join(f"{name.upper()} (*.{name})" for name in names)
+
+
+def paths(
+    port: Port,
+    algorithm: QgsProcessingAlgorithm,
+    values: dict[str, Any],
+    context: QgsProcessingContext,
+    feedback: QgsProcessingFeedback,
+) -> list[Path]:
+    """What the engine gets for this port: nothing, where an optional one is left empty."""
+    name = port.name.upper()
+    if port.kind == "ais":
+        found = algorithm.parameterAsFileList(values, name, context) if values.get(name) else []
+        found += _layer_as_file(AIS_LAYER, algorithm, values, context, feedback)
+        if not found:
+            raise UserError(tr("No AIS is chosen: choose files or a point layer."))
+    elif port.kind in ("polygons", "lines"):
+        found = _layer_as_file(name, algorithm, values, context, feedback)
+    elif port.kind in ("new_study", "new_file"):
+        found = [algorithm.parameterAsFileOutput(values, name, context)]
+    else:
+        found = [algorithm.parameterAsFile(values, name, context)]
+    return [Path(path).absolute() for path in found if path]
+
+
+def _layer_as_file(
+    name: str,
+    algorithm: QgsProcessingAlgorithm,
+    values: dict[str, Any],
+    context: QgsProcessingContext,
+    feedback: QgsProcessingFeedback,
+) -> list[str]:
+    given = values.get(name)
+    if not given and not hasattr(given, "id"):  # a layer with no features is false too
+        return []
+    if isinstance(given, str) and Path(given).is_file():
+        return [given]
+    source = algorithm.parameterAsSource(values, name, context)
+    if source is None:
+        raise UserError(algorithm.invalidSourceError(values, name))
+    feedback.setProgressText(tr("Copying the layer for the engine"))
+    stem = re.sub(r"\W+", "_", source.sourceName())[:60]
+    path = QgsProcessingUtils.generateTempFilename(f"{stem}.gpkg", context)
+    options = QgsVectorFileWriter.SaveVectorOptions()
+    options.driverName, options.layerName = "GPKG", "features"
+    # The layer's own `fid` field need not be unique.
+    options.layerOptions = ["SPATIAL_INDEX=NO", "FID=sealane_row"]
+    writer = QgsVectorFileWriter.create(
+        path, source.fields(), source.wkbType(), source.sourceCrs(), context.transformContext(), options
+    )
+    features = source.getFeatures(QgsFeatureRequest(), Qgis.ProcessingFeatureSourceFlag.SkipGeometryValidityChecks)
+    while batch := list(islice(features, _BATCH)):
+        if feedback.isCanceled():
+            raise Cancelled
+        if not writer.addFeatures(batch, QgsFeatureSink.Flag.FastInsert):
+            sentence = tr("The layer '{name}' cannot be copied ({cause}): save it as a file and choose that.")
+            raise UserError(sentence.format(name=source.sourceName(), cause=writer.errorMessage()))
+    del writer  # closes the file
+    return [path]

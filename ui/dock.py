@@ -1,0 +1,150 @@
+"""The dock: the study at the top, a page for each stage of the work, progress and messages at the bottom."""
+
+from __future__ import annotations
+
+from html import escape
+from pathlib import Path
+
+from qgis.core import Qgis, QgsApplication
+from qgis.gui import QgisInterface, QgsDockWidget, QgsScrollArea
+from qgis.PyQt.QtCore import QSize, Qt
+from qgis.PyQt.QtWidgets import (
+    QFileDialog,
+    QFrame,
+    QHBoxLayout,
+    QProgressBar,
+    QPushButton,
+    QTabWidget,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from . import sample
+from .context import Context
+from .panels.base import Panel
+from .panels.catalogue import PAGES
+from .widgets.text import Note
+from .words import tooltip, tr
+
+
+class Dock(QgsDockWidget):
+    def __init__(self, iface: QgisInterface) -> None:
+        super().__init__(tr("Sealane"), iface.mainWindow())
+        self.setObjectName("SealaneDock")
+        self.context = Context(iface)
+        self.panels: dict[str, Panel] = {}
+        self.setWidget(_Body())
+        self.column = QVBoxLayout(self.widget())
+        self.column.setContentsMargins(4, 4, 4, 4)
+        self.column.setSpacing(4)
+        self._add_study_row()
+        self._add_pages()
+        self._add_progress_row()
+        self.context.changed.connect(self._refresh)
+        self.context.noticed.connect(self._notify)
+        self.context.busy_changed.connect(self._set_busy)
+        self.context.panel_wanted.connect(self.show_panel)
+        self._set_busy(False)
+        self.context.follow_project()
+
+    def show_panel(self, name: str) -> Panel:
+        """Bring a panel to the front, by its class name."""
+        widget = self.panels[name]
+        while widget is not self:
+            # A tab's widget lies in a stack, which lies in the QTabWidget.
+            if isinstance(tabs := widget.parentWidget().parentWidget(), QTabWidget) and tabs.indexOf(widget) >= 0:
+                tabs.setCurrentWidget(widget)
+            widget = widget.parentWidget()
+        return self.panels[name]
+
+    def shut_down(self) -> None:
+        for panel in self.panels.values():
+            panel.shut_down()
+        self.context.shut_down()
+
+    def _add_study_row(self) -> None:
+        self.study_name = Note()
+        self.open_button = QToolButton()
+        self.open_button.setText(tr("Open study…"))
+        self.open_button.setIcon(QgsApplication.getThemeIcon("/mActionFileOpen.svg"))
+        self.open_button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.open_button.setAutoRaise(True)
+        self.open_button.clicked.connect(self._choose_study)
+        row = QHBoxLayout()
+        row.addWidget(self.study_name, 1)
+        row.addWidget(self.open_button)
+        self.column.addLayout(row)
+        self.caveat = Note()
+        self.column.addWidget(self.caveat)
+
+    def _add_pages(self) -> None:
+        self.pages = QTabWidget()
+        for title, kinds in PAGES.items():
+            tabs = QTabWidget()
+            tabs.setDocumentMode(True)
+            tabs.setTabBarAutoHide(True)
+            for kind in kinds:
+                panel = self.panels[kind.__name__] = kind(self.context)
+                area = QgsScrollArea()
+                area.setFrameShape(QFrame.Shape.NoFrame)
+                area.setWidgetResizable(True)
+                area.setWidget(panel)
+                tabs.addTab(area, tr(kind.title))
+            self.pages.addTab(tabs, tr(title))
+        self.column.addWidget(self.pages, 1)
+
+    def _add_progress_row(self) -> None:
+        self.notice, self.stage, self.bar = Note(), Note(), QProgressBar()
+        self.cancel_button = QPushButton(tr("Cancel"))
+        self.cancel_button.clicked.connect(self.context.cancel)
+        self.context.progress_said.connect(self.stage.setText)
+        self.context.progressed.connect(self._set_progress)
+        row = QHBoxLayout()
+        row.addWidget(self.bar, 1)
+        row.addWidget(self.cancel_button)
+        self.column.addWidget(self.notice)
+        self.column.addWidget(self.stage)
+        self.column.addLayout(row)
+
+    def _choose_study(self) -> None:
+        start = self.context.study.folder.parent if self.context.study else Path.home()
+        if folder := QFileDialog.getExistingDirectory(self, tr("Open a study folder"), str(start)):
+            self.context.say("")
+            self.context.open_study(Path(folder))
+
+    def _refresh(self) -> None:
+        study = self.context.study
+        self.study_name.setText(
+            tr("Study: {name}").format(name=study.folder.name) if study else tr("No study yet: load AIS first.")
+        )
+        self.study_name.setToolTip(tooltip(str(study.folder)) if study else "")
+        self.caveat.setText(tr(sample.CAVEAT) if study and sample.is_sample(study) else "")
+        for panel in self.panels.values():
+            panel.setEnabled(study is not None or not panel.needs_study)
+            panel.refresh()
+
+    def _set_busy(self, busy: bool) -> None:
+        self.bar.setValue(0)
+        self.stage.setText("")
+        self.bar.setVisible(busy)
+        self.cancel_button.setVisible(busy)
+        self.open_button.setDisabled(busy)
+
+    def _set_progress(self, per_cent: float) -> None:
+        self.bar.setValue(round(per_cent))
+
+    def _notify(self, sentence: str, is_failure: bool) -> None:
+        # Translucent, so that the theme's own text colour reads on it.
+        colour = "213, 94, 0" if is_failure else "0, 114, 178"
+        self.notice.setStyleSheet(
+            f"QLabel {{ background: rgba({colour}, 45); border-left: 3px solid rgb({colour}); padding: 4px }}"
+        )
+        self.notice.setText(sentence)
+        if is_failure and not self.isUserVisible():
+            self.context.iface.messageBar().pushMessage(tr("Sealane"), escape(sentence), Qgis.MessageLevel.Warning)
+
+
+class _Body(QWidget):
+    def sizeHint(self) -> QSize:
+        return QSize(26 * self.fontMetrics().height(), 400)

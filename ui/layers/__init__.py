@@ -1,0 +1,1 @@
+"""Loading results into the project, and how they look there."""

@@ -1,0 +1,231 @@
+"""Routes, and the clusters, corridors and strays that come with them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+
+from qgis.core import (
+    Qgis,
+    QgsCategorizedSymbolRenderer,
+    QgsExpression,
+    QgsFeatureRequest,
+    QgsFillSymbol,
+    QgsLineSymbol,
+    QgsMarkerLineSymbolLayer,
+    QgsMarkerSymbol,
+    QgsPalLayerSettings,
+    QgsRendererCategory,
+    QgsRuleBasedRenderer,
+    QgsSimpleLineSymbolLayer,
+    QgsSymbol,
+    QgsTextFormat,
+    QgsVectorLayer,
+    QgsVectorLayerSimpleLabeling,
+)
+from qgis.PyQt.QtCore import Qt
+from qgis.PyQt.QtGui import QColor
+
+from ..words import later, tr
+from .look import COLOURS, GREY, Look, Result
+from .ranking import Route, main_routes, ranked, share_in_words
+from .voyages import TIMES, track_symbol
+
+_INK = "#22303c"
+_VIRIDIS = ("#440154", "#3b528b", "#21918c", "#5ec962", "#fde725")
+
+
+def _file(layer: QgsVectorLayer) -> Path:
+    return Path(layer.source().rpartition("|layername=")[0])
+
+
+def _routes(layer: QgsVectorLayer) -> None:
+    path = _file(layer)
+    routes, main = ranked(path), main_routes(path)
+    most = max((route["n_voyages"] for route in routes), default=1)
+    categories = [
+        QgsRendererCategory(
+            route["route_id"], _arrow_line(route["colour"], math.sqrt(route["n_voyages"] / most)), _legend(route)
+        )
+        for route in main
+    ]
+    if len(main) < len(routes):
+        categories.append(QgsRendererCategory(None, _arrow_line(GREY, 0), tr("Other routes"), False))
+    renderer = QgsCategorizedSymbolRenderer("route_id", categories)
+    # Thin routes last, so that a busy one does not bury them.
+    renderer.setOrderBy(QgsFeatureRequest.OrderBy([QgsFeatureRequest.OrderByClause("n_voyages", False)]))
+    renderer.setOrderByEnabled(True)
+    layer.setRenderer(renderer)
+    layer.setName(share_in_words(path))
+
+
+def _legend(route: Route) -> str:
+    return tr("{name}: {count} voyages").format(name=route["name"], count=f"{route['n_voyages']:,}")
+
+
+def _arrow_line(colour: str, weight: float) -> QgsLineSymbol:
+    width_mm = 0.35 + 1.15 * weight
+    casing, line = QgsSimpleLineSymbolLayer(QColor(255, 255, 255, 200), width_mm + 0.4), QgsSimpleLineSymbolLayer()
+    line.setColor(QColor(colour))
+    line.setWidth(width_mm)
+    for stroke in (casing, line):
+        stroke.setPenCapStyle(Qt.PenCapStyle.RoundCap)
+        stroke.setPenJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    head = {"color": colour, "outline_color": "white", "outline_width": "0.2"}
+    head |= {"name": "filled_arrowhead", "size": str(2.4 + 1.8 * width_mm)}
+    arrows = QgsMarkerLineSymbolLayer(True, 32)
+    # Off the middle, where it would meet the arrow of the route's return.
+    arrows.setOffsetAlongLine(7)
+    arrows.setSubSymbol(QgsMarkerSymbol.createSimple(head))
+    symbol = QgsLineSymbol([casing, line, arrows])
+    symbol.setClipFeaturesToExtent(True)
+    return symbol
+
+
+def _by_colour(layer: QgsVectorLayer, symbol: Callable[[str], QgsSymbol]) -> QgsRuleBasedRenderer.Rule:
+    """One rule for each colour of the main routes."""
+    root, main = QgsRuleBasedRenderer.Rule(None), main_routes(_file(layer))
+    for colour in COLOURS:
+        if routes := [route for route in main if route["colour"] == colour]:
+            label = ", ".join(route["name"] for route in routes[:3]) + (", …" if routes[3:] else "")
+            root.appendChild(QgsRuleBasedRenderer.Rule(symbol(colour), filterExp=_among(routes), label=label))
+    return root
+
+
+def _among(routes: list[Route]) -> str:
+    return f"route_id IN ({', '.join(str(route['route_id']) for route in routes) or 'NULL'})"
+
+
+def _clusters(layer: QgsVectorLayer) -> None:
+    count = layer.featureCount()
+    root = _by_colour(layer, lambda colour: track_symbol(colour, count))
+    others = f"route_id >= 0 AND NOT {_among(main_routes(_file(layer)))}"
+    rule = QgsRuleBasedRenderer.Rule
+    root.appendChild(rule(track_symbol("#7f9bb3", count), filterExp=others, label=tr("On other routes")))
+    root.appendChild(rule(track_symbol(GREY, count), filterExp="route_id < 0", label=tr("On no route (noise)")))
+    layer.setRenderer(QgsRuleBasedRenderer(root))
+    chosen = layer.selectionProperties()
+    chosen.setSelectionRenderingMode(Qgis.SelectionRenderingMode.CustomSymbol)
+    chosen.setSelectionSymbol(QgsLineSymbol.createSimple({"color": "20,20,20,170", "width": "0.25"}))
+
+
+def _corridors(layer: QgsVectorLayer) -> None:
+    def band(colour: str) -> QgsSymbol:
+        symbol = QgsFillSymbol.createSimple({"outline_color": colour, "outline_width": "0.15"})
+        symbol.setColor(QColor(colour.replace("#", "#38")))
+        return symbol
+
+    layer.setRenderer(QgsRuleBasedRenderer(_by_colour(layer, band)))
+
+
+def _decoded(layer: QgsVectorLayer) -> None:
+    def dashes(colour: str) -> QgsSymbol:
+        return QgsLineSymbol.createSimple({"color": colour, "width": "0.4", "line_style": "dash"})
+
+    layer.setRenderer(QgsRuleBasedRenderer(_by_colour(layer, dashes)))
+
+
+def _points(layer: QgsVectorLayer) -> None:
+    root, main = QgsRuleBasedRenderer.Rule(None), _among(main_routes(_file(layer)))
+    for low, colour in zip(range(0, 25, 5), _VIRIDIS, strict=True):
+        is_top = colour == _VIRIDIS[-1]
+        test = f"{main} AND mean_sog >= {low}" + ("" if is_top else f" AND mean_sog < {low + 5}")
+        label = (tr("{low} kn and more") if is_top else tr("{low} to {high} kn")).format(low=low, high=low + 5)
+        dot = QgsMarkerSymbol.createSimple({"color": colour, "size": "1.8", "outline_color": "white"})
+        root.appendChild(QgsRuleBasedRenderer.Rule(dot, filterExp=test, label=label))
+    layer.setRenderer(QgsRuleBasedRenderer(root))
+
+
+def _off_route(layer: QgsVectorLayer) -> None:
+    root = QgsRuleBasedRenderer.Rule(None)
+    for test, label, width in (("rank <= 20", tr("The 20 furthest"), "0.5"), ("rank > 20", tr("Others"), "0.15")):
+        symbol = QgsLineSymbol.createSimple({"color": "#882255", "width": width})
+        root.appendChild(QgsRuleBasedRenderer.Rule(symbol, filterExp=test, label=label))
+    layer.setRenderer(QgsRuleBasedRenderer(root))
+
+
+def _ends(layer: QgsVectorLayer) -> None:
+    names = sorted({route[end] for route in main_routes(_file(layer)) for end in ("from_end", "to_end")})
+    test = f"name IN ({', '.join(QgsExpression.quotedValue(name) for name in names) or 'NULL'})"
+    dot = QgsMarkerSymbol.createSimple(
+        {"color": "white", "size": "1.7", "outline_color": _INK, "outline_width": "0.35"}
+    )
+    root = QgsRuleBasedRenderer.Rule(None)
+    root.appendChild(QgsRuleBasedRenderer.Rule(dot, filterExp=test, label=tr("End of a route")))
+    layer.setRenderer(QgsRuleBasedRenderer(root))
+    text = QgsTextFormat()
+    text.setSize(8)
+    text.setColor(QColor(_INK))
+    text.setForcedBold(True)
+    text.buffer().setEnabled(True)
+    text.buffer().setSize(0.7)
+    labels = QgsPalLayerSettings()
+    labels.fieldName, labels.placement, labels.dist = "name", Qgis.LabelPlacement.AroundPoint, 1.2
+    labels.setFormat(text)
+    layer.setLabeling(QgsVectorLayerSimpleLabeling(labels))
+    layer.setLabelsEnabled(True)
+
+
+_ROUTE_FIELDS = {
+    "name": later("Name"),
+    "from_end": later("From"),
+    "to_end": later("To"),
+    "return_id": later("Return route"),
+    "n_voyages": later("Voyages"),
+    "n_vessels": later("Vessels"),
+    "per_day": later("Voyages per day"),
+    "mean_cog": later("Mean course (°)"),
+    "ship_length_m": later("Mean ship length (m)"),
+    "ship_types": later("Ship types"),
+    "share": later("Share of the traffic (0 to 1)"),
+}
+_POINT_FIELDS = {
+    "along_m": later("From the start (m)"),
+    "n_crossings": later("Crossings"),
+    "mean_cog": later("Mean course (°)"),
+}
+_STRAY_FIELDS = {"rank": later("Rank"), "name": later("Ship"), "distance_m": later("Distance from a route (m)")}
+RESULT = Result(
+    "routes",
+    later("Routes"),
+    "routes.gpkg",
+    (
+        Look("route_ends", later("Route ends"), _ends, {"name": later("Name")}),
+        Look(
+            "routes",
+            later("Routes"),
+            _routes,
+            _ROUTE_FIELDS,
+            tip=("name", "n_voyages", "n_vessels", "per_day", "mean_sog", "length_m", "ship_types"),
+        ),
+        Look(
+            "route_points",
+            later("Speed along routes"),
+            _points,
+            _POINT_FIELDS,
+            tip=("route_id", "along_m", "mean_sog", "mean_cog", "n_crossings"),
+            visible=False,
+        ),
+        Look("decoded_routes", later("Routes before refinement"), _decoded, tip=("route_id",), visible=False),
+        Look(
+            "off_route",
+            later("Off route"),
+            _off_route,
+            _STRAY_FIELDS,
+            tip=("mmsi", "name", "rank", "distance_m", *TIMES),
+            times=TIMES,
+            visible=False,
+        ),
+        Look("corridors", later("Corridors (90% of the traffic)"), _corridors, tip=("route_id",), visible=False),
+        Look(
+            "clusters",
+            later("Clusters"),
+            _clusters,
+            _STRAY_FIELDS,
+            tip=("mmsi", "voyage_id", "route_id", "distance_m", *TIMES),
+            times=TIMES,
+            covers="voyages",
+        ),
+    ),
+)

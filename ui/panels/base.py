@@ -1,0 +1,86 @@
+"""What every panel is, and the usual panel: a step's form, its button and its outcome."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from qgis.PyQt.QtWidgets import QPushButton, QVBoxLayout, QWidget
+
+from ...core.catalogue import STEPS
+from ...core.steps import Outcome
+from ..context import Context
+from ..layers.catalogue import RESULTS
+from ..widgets.form import SettingsForm
+from ..widgets.outcome import OutcomeView
+from ..widgets.text import Note
+from ..words import tooltip, tr
+
+
+class Panel(QWidget):
+    """Add widgets to `column`. The dock scrolls a panel that is too tall, and disables it while it has no study."""
+
+    title = ""  # of its tab, marked with `later`
+    needs_study = True
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.context = context
+        self.column = QVBoxLayout(self)
+        self.column.setContentsMargins(6, 6, 6, 6)
+
+    def refresh(self) -> None:
+        """The study, or a result in it, has changed. There may be no study."""
+
+    def shut_down(self) -> None:
+        """The plugin is unloading: take map tools and marks off the canvas."""
+
+    def run_button(self, text: str) -> QPushButton:
+        """A button for a step, which is off while any step runs."""
+        button = QPushButton(text)
+        button.setStyleSheet("QPushButton { font-weight: bold }")
+        self.context.busy_changed.connect(button.setDisabled)
+        return button
+
+
+class StepPanel(Panel):
+    """From the top: the step's help, `form`, `button`, `outcome`. Add input rows with `form.front.insertRow`."""
+
+    step = ""
+    left_out: tuple[str, ...] = ()  # settings that the panel gives in its own way
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        step = STEPS[self.step]
+        specs = [spec for spec in step.settings.specs() if spec.name not in self.left_out]
+        self.intro = Note(tr(step.help))
+        self.form = SettingsForm(specs, context, f"settings_{self.step}")
+        self.button = self.run_button(tr(step.title))
+        self.button.setToolTip(tooltip(tr(step.help)))
+        self.button.clicked.connect(self.start)
+        self.outcome = OutcomeView()
+        self._outcome_of = context.study
+        for widget in (self.intro, self.form, self.button, self.outcome):
+            self.column.addWidget(widget)
+        self.column.addStretch()
+
+    def values(self) -> dict[str, Any] | None:
+        """The ports and settings to run with; None, after a `context.warn`, to not run."""
+        return self.form.values()
+
+    def start(self) -> None:
+        if (values := self.values()) is not None:
+            self.context.run(self.step, values, self.done)
+
+    def done(self, outcome: Outcome) -> None:
+        self.outcome.show_outcome(outcome)
+
+    def refresh(self) -> None:
+        study = self.context.study
+        if study and self.step in RESULTS:
+            if (study.folder / RESULTS[self.step].file).is_file() and not self.context.result_path(self.step):
+                self.outcome.show_outcome({"summary": [tr("The AIS has changed since this was run: run it again.")]})
+            else:
+                self.outcome.show_outcome(self.context.result_info(self.step))
+        elif study != self._outcome_of:
+            self.outcome.show_outcome(None)
+        self._outcome_of = study

@@ -1,0 +1,232 @@
+"""An editor for each kind of setting. All speak the engine's values, through `get`, `put` and `edited`."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from qgis.core import QgsCoordinateTransform, QgsCsException, QgsProject
+from qgis.gui import QgsCheckableComboBox, QgsDateTimeEdit, QgsDoubleSpinBox, QgsFilterLineEdit
+from qgis.PyQt.QtCore import QDate, QDateTime, Qt, QTime, QTimeZone, pyqtSignal
+from qgis.PyQt.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QSizePolicy, QToolButton, QWidget
+
+from ...core.settings import Spec
+from ..context import WGS84, Context
+from ..words import tr
+
+
+class Editor(QWidget):
+    edited = pyqtSignal()
+
+    def __init__(self, spec: Spec, context: Context) -> None:
+        super().__init__()
+        self.spec, self.context = spec, context
+        self.setObjectName(spec.name)
+        self.row = QHBoxLayout(self)
+        self.row.setContentsMargins(0, 0, 0, 0)
+        self.field = self.build()
+        # The longest choice or the largest number must not set the dock's width.
+        self.field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.field.setMinimumWidth(110)
+        self.row.insertWidget(0, self.field, 1)
+
+    def build(self) -> QWidget:
+        raise NotImplementedError
+
+    def get(self) -> Any:
+        raise NotImplementedError
+
+    def put(self, value: Any) -> None:
+        raise NotImplementedError
+
+
+class Switch(Editor):
+    def build(self) -> QWidget:
+        box = QCheckBox(tr(self.spec.label))
+        box.toggled.connect(self.edited)
+        return box
+
+    def get(self) -> bool:
+        return bool(self.field.isChecked())
+
+    def put(self, value: Any) -> None:
+        self.field.setChecked(bool(value))
+
+
+class _SpinBox(QgsDoubleSpinBox):
+    def textFromValue(self, value: float) -> str:
+        text = self.locale().toString(value, "f", self.decimals()).replace(self.locale().groupSeparator(), "")
+        return str(text.rstrip("0").rstrip(self.locale().decimalPoint()) if self.decimals() else text)
+
+
+class Number(Editor):
+    """One step below the range stands for "not set", where the setting allows that."""
+
+    def build(self) -> QWidget:
+        spec, box = self.spec, _SpinBox()
+        self.low = -1e12 if spec.low is None else spec.low
+        box.setDecimals(0 if spec.kind == "int" else 6)
+        box.setRange(self.low, 1e12 if spec.high is None else spec.high)
+        box.setSuffix(f" {tr(spec.unit)}" if spec.unit else "")
+        if spec.kind == "float" and spec.default:
+            box.setSingleStep(10 ** math.floor(math.log10(abs(spec.default) / 2)))
+        if spec.default is None:
+            box.setMinimum(self.low - box.singleStep())
+            box.setSpecialValueText(tr("Not set"))
+        else:
+            box.setClearValue(spec.default)
+        box.valueChanged.connect(self.edited)
+        return box
+
+    def get(self) -> float | None:
+        value: float = self.field.value()
+        if value < self.low:
+            return None if value == self.field.minimum() else value
+        return round(value) if self.spec.kind == "int" else value
+
+    def put(self, value: Any) -> None:
+        self.field.setValue(self.field.minimum() if value is None else value)
+
+
+class Choice(Editor):
+    def build(self) -> QWidget:
+        box = QComboBox()
+        for value, words in self.spec.choices.items():
+            box.addItem(tr(words), value)
+        box.view().setMinimumWidth(box.sizeHint().width())
+        box.currentIndexChanged.connect(self.edited)
+        return box
+
+    def get(self) -> str:
+        return str(self.field.currentData())
+
+    def put(self, value: Any) -> None:
+        self.field.setCurrentIndex(max(self.field.findData(value), 0))
+
+
+class Choices(Editor):
+    def build(self) -> QWidget:
+        box = QgsCheckableComboBox()
+        box.setDefaultText(tr("All"))
+        for value, words in self.spec.choices.items():
+            box.addItemWithCheckState(tr(words), Qt.CheckState.Unchecked, value)
+        box.checkedItemsChanged.connect(self.edited)
+        return box
+
+    def get(self) -> list[str]:
+        return list(self.field.checkedItemsData())
+
+    def put(self, value: Any) -> None:
+        self.field.deselectAllOptions()
+        self.field.setCheckedItems([tr(words) for name, words in self.spec.choices.items() if name in value])
+
+
+class Text(Editor):
+    """A list is typed with commas, and goes to Processing as one item."""
+
+    def build(self) -> QWidget:
+        line = QgsFilterLineEdit()
+        line.textChanged.connect(self.edited)
+        return line
+
+    def get(self) -> str | list[str]:
+        text = self.field.text().strip()
+        return [text][: bool(text)] if self.spec.kind == "list" else str(text)
+
+    def put(self, value: Any) -> None:
+        self.field.setText(", ".join(value) if self.spec.kind == "list" else value)
+
+
+class Area(Text):
+    def build(self) -> QWidget:
+        self.button = QToolButton()
+        self.button.setText(tr("Map"))
+        self.button.setToolTip(tr("Take the area that the map now shows"))
+        self.button.clicked.connect(self._take_extent)
+        self.row.addWidget(self.button)
+        line = super().build()
+        line.setPlaceholderText(tr("Everywhere, or W,S,E,N"))
+        return line
+
+    def _take_extent(self) -> None:
+        canvas = self.context.iface.mapCanvas()
+        transform = QgsCoordinateTransform(canvas.mapSettings().destinationCrs(), WGS84, QgsProject.instance())
+        try:
+            box = transform.transformBoundingBox(canvas.extent(), handle180Crossover=True)
+        except QgsCsException:
+            box = None
+        if box is None or not transform.isValid():
+            self.context.warn(tr("The map shows no place on Earth: add a layer and zoom to your area first."))
+            return
+        west, east = ((side + 180) % 360 - 180 for side in (box.xMinimum(), box.xMaximum()))
+        if box.width() >= 360:
+            west, east = -180, 180
+        sides = (west, max(box.yMinimum(), -90), east, min(box.yMaximum(), 90))
+        self.field.setText(",".join(f"{side:.4f}" for side in sides))
+
+
+class Moment(Editor):
+    """A UTC time, or none."""
+
+    def build(self) -> QWidget:
+        edit = _MomentEdit(self)
+        edit.setTimeSpec(Qt.TimeSpec.UTC)
+        edit.setDisplayFormat("yyyy-MM-dd HH:mm 'UTC'")
+        edit.setNullRepresentation(tr("Any time"))
+        edit.valueChanged.connect(self.edited)
+        return edit
+
+    def get(self) -> str:
+        return "" if self.field.isNull() else str(self.field.dateTime().toString("yyyy-MM-ddTHH:mm:00'Z'"))
+
+    def put(self, value: Any) -> None:
+        self.field.setDateTime(QDateTime.fromString(value, Qt.DateFormat.ISODate))
+
+    def first_offer(self) -> QDateTime:
+        """Where the calendar opens: at the study's first midnight or, for an end, after its last day."""
+        period = self.context.study.manifest().get("period") if self.context.study else None
+        is_end = self.spec.name == "end"
+        day = QDate.fromString(period[is_end][:10], Qt.DateFormat.ISODate) if period else QDate.currentDate()
+        return QDateTime(day.addDays(is_end), QTime(0, 0), QTimeZone.utc())
+
+
+class _MomentEdit(QgsDateTimeEdit):
+    def __init__(self, editor: Moment) -> None:
+        super().__init__()
+        self._first_offer = editor.first_offer
+
+    def mousePressEvent(self, event: Any) -> None:
+        if self.isNull():
+            self.setDateTime(self._first_offer())
+        super().mousePressEvent(event)
+
+
+class TimeZone(Editor):
+    def build(self) -> QWidget:
+        box = QComboBox()
+        box.setEditable(True)
+        box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        names = (bytes(name).decode() for name in QTimeZone.availableTimeZoneIds())
+        box.addItems(["UTC", *(name for name in names if "/" in name)])
+        box.lineEdit().setPlaceholderText("UTC")
+        box.completer().setFilterMode(Qt.MatchFlag.MatchContains)
+        box.completer().setCompletionMode(box.completer().CompletionMode.PopupCompletion)
+        box.currentTextChanged.connect(self.edited)
+        return box
+
+    def get(self) -> str:
+        return str(self.field.currentText().strip())
+
+    def put(self, value: Any) -> None:
+        self.field.setCurrentText(value)
+
+
+_BY_HINT = {"bbox": Area, "datetime": Moment, "timezone": TimeZone}
+_BY_KIND = {"bool": Switch, "int": Number, "float": Number, "choice": Choice, "text": Text, "list": Text}
+
+
+def editor(spec: Spec, context: Context) -> Editor:
+    by_kind = Choices if spec.kind == "list" and spec.choices else _BY_KIND[spec.kind]
+    made = _BY_HINT.get(spec.editor, by_kind)(spec, context)
+    made.put(spec.default)
+    return made

@@ -1,0 +1,107 @@
+"""What a step has to say: its sentences, tables and plots."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections.abc import Mapping
+from typing import Any
+
+from qgis.PyQt.QtCore import Qt
+from qgis.PyQt.QtGui import QKeySequence
+from qgis.PyQt.QtWidgets import QAction, QApplication, QTableWidget, QTableWidgetItem, QVBoxLayout, QWidget
+
+from ..words import tooltip, tr
+from .plot import Plot
+from .text import Note
+
+_MOST_ROWS_SHOWN = 12
+
+
+class OutcomeView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._layout = QVBoxLayout(self)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+        self.outcome: Mapping[str, Any] = {}
+
+    def show_outcome(self, outcome: Mapping[str, Any] | None) -> None:
+        """Show an outcome, or a result's record, which has the same keys. None empties the view."""
+        if (outcome or {}) == self.outcome:
+            return
+        self.outcome = outcome or {}
+        while item := self._layout.takeAt(0):
+            item.widget().hide()
+            item.widget().deleteLater()
+        parts = [Note(sentence) for sentence in self.outcome.get("summary", ()) if sentence]
+        for table in self.outcome.get("tables", ()):
+            title = Note(tr(table["title"]))
+            title.setStyleSheet("font-weight: bold")
+            parts += [title, Table(table)]
+        for part in parts + [Plot(plot) for plot in self.outcome.get("plots", ())]:
+            self._layout.addWidget(part)
+
+
+class Table(QTableWidget):
+    """A read-only table as high as its rows. Copy takes all of it, for a spreadsheet."""
+
+    def __init__(self, table: Mapping[str, Any]) -> None:
+        super().__init__(len(table["rows"]), len(table["columns"]))
+        self.cells = [[tr(name) for name in table["columns"]], *([_text(v) for v in row] for row in table["rows"])]
+        self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
+        self.setHorizontalHeaderLabels([_two_lines(name) for name in self.cells[0]])
+        for row, texts in enumerate(self.cells[1:]):
+            for column, text in enumerate(texts):
+                item = QTableWidgetItem(text)
+                item.setToolTip(tooltip(text))
+                if text.lstrip("-+")[:1].isdigit():
+                    item.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+                self.setItem(row, column, item)
+        compact(self)
+        self.resizeColumnsToContents()
+        self.horizontalHeader().setStretchLastSection(True)
+        rows = min(self.rowCount(), _MOST_ROWS_SHOWN) * self.verticalHeader().defaultSectionSize()
+        bars = self.horizontalHeader().sizeHint().height() + self.horizontalScrollBar().sizeHint().height()
+        self.setFixedHeight(rows + bars + 2 * self.frameWidth())
+        copy = QAction(tr("Copy the table"), self)
+        copy.setShortcut(QKeySequence(QKeySequence.StandardKey.Copy))
+        copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        copy.triggered.connect(self.copy)
+        self.addAction(copy)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+    def copy(self) -> None:
+        text = io.StringIO()
+        csv.writer(text, "excel-tab").writerows([_inert(cell) for cell in row] for row in self.cells)
+        QApplication.clipboard().setText(text.getvalue())
+
+
+def compact(table: QTableWidget) -> None:
+    """Rows of one line, chosen whole, with no numbers beside them. For any QTableView."""
+    table.verticalHeader().hide()
+    table.verticalHeader().setMinimumSectionSize(1)
+    table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 6)
+    table.horizontalHeader().setHighlightSections(False)
+    table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
+    table.setWordWrap(False)
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
+    return "" if value is None else tr(str(value))
+
+
+def _two_lines(heading: str) -> str:
+    spaces = [index for index, letter in enumerate(heading) if letter == " "]
+    if len(heading) < 10 or not spaces:
+        return heading
+    middle = min(spaces, key=lambda index: abs(2 * index - len(heading)))
+    return f"{heading[:middle]}\n{heading[middle + 1 :]}"
+
+
+def _inert(cell: str) -> str:
+    """A ship's name must not run as a formula."""
+    is_number = cell[1:].replace(",", "").replace(".", "").isdigit()
+    return f"'{cell}" if cell[:1] in tuple("=+-@") and not is_number else cell

@@ -1,0 +1,198 @@
+"""A small plot, drawn in the theme's colours. QGIS 3.40 has no chart widget, and matplotlib may be absent."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime, timezone
+from typing import Any
+
+from qgis.PyQt.QtCore import QLineF, QPointF, QRectF, Qt
+from qgis.PyQt.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen
+from qgis.PyQt.QtWidgets import QSizePolicy, QWidget
+
+from ..words import tr
+
+# Okabe and Ito's colours that read on both white and dark grey.
+_COLOURS = ("#2f8fd0", "#e0761f", "#009e73", "#cc79a7", "#c9a400")
+_TIME_STEPS_S = (1, 5, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200, 86400)
+_Ticks = list[tuple[float, str]]
+
+
+class Plot(QWidget):
+    """Shows one of an outcome's `plots`, which may also have:
+
+    series  [{label, x, y, colour}] in place of x and y; a y of None breaks the line
+    x_time  true where x is seconds since 1970, shown as UTC
+    marks   [{label, y}] or [{label, x}], dashed lines
+    """
+
+    def __init__(self, plot: Mapping[str, Any] | None = None, height: int = 150) -> None:
+        super().__init__()
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setFixedHeight(height)
+        self.show_plot(plot)
+
+    def show_plot(self, plot: Mapping[str, Any] | None) -> None:
+        self.plot = plot or {}
+        self.series = self.plot.get("series", [self.plot] if "y" in self.plot else [])
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        marks, is_bar = self.plot.get("marks", ()), self.plot.get("kind") == "bar"
+        xs = [x for series in self.series for x in _positions(series["x"]) if _is_number(x)]
+        ys = [y for series in self.series for y in series["y"] if _is_number(y)]
+        if not xs or not ys:
+            return
+        bar = min((b - a for a, b in zip(sorted(set(xs)), sorted(set(xs))[1:], strict=False)), default=1) * is_bar
+        x_span = _span([min(xs) - bar / 2, max(xs) + bar / 2], 0)
+        y_span = _span(ys + [mark["y"] for mark in marks if _is_number(mark.get("y"))] + [0] * is_bar, 0.06)
+        y_ticks = _ticks(*y_span, 4)
+        with QPainter(self) as painter:
+            font = self.font()
+            font.setPointSizeF(0.9 * font.pointSizeF())
+            painter.setFont(font)
+            line, width = painter.fontMetrics().height(), painter.fontMetrics().horizontalAdvance
+            left = max(width(text) for _, text in y_ticks) + 6
+            has_legend = len(self.series) > 1
+            below = line * (1.2 + bool(self.plot.get("x_label")) + has_legend)
+            box = QRectF(self.rect()).adjusted(left, 1.3 * line, -10, -below)
+
+            def place(x: float, y: float) -> QPointF:
+                return QPointF(
+                    box.left() + box.width() * (x - x_span[0]) / (x_span[1] - x_span[0]),
+                    box.bottom() - box.height() * (y - y_span[0]) / (y_span[1] - y_span[0]),
+                )
+
+            x_ticks = self._x_ticks(x_span, max(2, int(box.width() / 70)))
+            self._draw_frame(
+                painter,
+                box,
+                [(place(x, 0).x(), text) for x, text in x_ticks],
+                [(place(0, y).y(), text) for y, text in y_ticks],
+            )
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if has_legend:
+                self._draw_legend(painter, box.left())
+            painter.setClipRect(box.adjusted(-2, -2, 2, 2))
+            for number in range(len(self.series)):
+                self._draw_series(painter, number, place, bar)
+            for mark in marks:
+                self._draw_mark(painter, box, mark, place)
+
+    def _x_ticks(self, span: tuple[float, float], count: int) -> _Ticks:
+        names = [x for x in self.series[0]["x"] if isinstance(x, str)]
+        if names:
+            return [(at, names[at]) for at in range(0, len(names), math.ceil(len(names) / count))]
+        return _time_ticks(*span, count) if self.plot.get("x_time") else _ticks(*span, count)
+
+    def _ink(self, alpha: int = 255) -> QColor:
+        ink = QColor(self.palette().windowText().color())
+        ink.setAlpha(alpha)
+        return ink
+
+    def _colour(self, number: int) -> QColor:
+        return QColor(self.series[number].get("colour", _COLOURS[number % len(_COLOURS)]))
+
+    def _draw_frame(self, painter: QPainter, box: QRectF, x_ticks: _Ticks, y_ticks: _Ticks) -> None:
+        line, align = painter.fontMetrics().height(), Qt.AlignmentFlag
+        painter.fillRect(box, self._ink(12))
+        painter.setPen(self._ink(35))
+        for x, _ in x_ticks:
+            painter.drawLine(QLineF(x, box.top(), x, box.bottom()))
+        for y, _ in y_ticks:
+            painter.drawLine(QLineF(box.left(), y, box.right(), y))
+        painter.setPen(self._ink(200))
+        for x, text in x_ticks:
+            half = painter.fontMetrics().horizontalAdvance(text) / 2 + 1
+            left = min(x - half, self.width() - 2 * half)
+            painter.drawText(QRectF(left, box.bottom() + 2, 2 * half, line), align.AlignCenter, text)
+        for y, text in y_ticks:
+            painter.drawText(QRectF(0, y - line / 2, box.left() - 4, line), align.AlignRight, text)
+        under = QRectF(box.left(), box.bottom() + 1.1 * line, box.width(), line)
+        painter.drawText(under, align.AlignCenter, tr(self.plot.get("x_label", "")))
+        painter.setPen(self._ink())
+        heading = " – ".join(tr(self.plot[key]) for key in ("title", "y_label") if self.plot.get(key))
+        heading = painter.fontMetrics().elidedText(heading, Qt.TextElideMode.ElideRight, self.width())
+        painter.drawText(QRectF(0, 0, self.width(), line), align.AlignLeft, heading)
+
+    def _draw_legend(self, painter: QPainter, left: float) -> None:
+        metrics = painter.fontMetrics()
+        base = self.height() - metrics.descent() - 1
+        for number, series in enumerate(self.series):
+            painter.fillRect(QRectF(left, base - metrics.ascent() / 2, 12, 3), self._colour(number))
+            label = tr(series.get("label", ""))
+            painter.drawText(QPointF(left + 16, base), label)
+            left += 26 + metrics.horizontalAdvance(label)
+
+    def _draw_series(
+        self, painter: QPainter, number: int, place: Callable[[float, float], QPointF], bar: float
+    ) -> None:
+        series, colour = self.series[number], self._colour(number)
+        path, is_joined = QPainterPath(), False
+        painter.setPen(QPen(colour, 1.6))
+        for x, y in zip(_positions(series["x"]), series["y"], strict=True):
+            if not (_is_number(x) and _is_number(y)):
+                is_joined = False
+            elif bar:
+                width = 0.9 * bar / len(self.series)
+                left = x - 0.45 * bar + number * width
+                painter.fillRect(QRectF(place(left, y), place(left + width, 0)).normalized(), colour)
+            else:
+                (path.lineTo if is_joined else path.moveTo)(place(x, y))
+                is_joined = True
+                if len(series["y"]) <= 40:
+                    painter.drawEllipse(place(x, y), 1.2, 1.2)
+        painter.drawPath(path)
+
+    def _draw_mark(
+        self, painter: QPainter, box: QRectF, mark: Mapping[str, Any], place: Callable[[float, float], QPointF]
+    ) -> None:
+        label, metrics = tr(mark.get("label", "")), painter.fontMetrics()
+        painter.setPen(QPen(self._ink(200), 1, Qt.PenStyle.DashLine))
+        if _is_number(mark.get("y")):
+            y = place(0, mark["y"]).y()
+            painter.drawLine(QLineF(box.left(), y, box.right(), y))
+            base = y - 3 if y - metrics.height() > box.top() else y + metrics.ascent() + 1
+            painter.drawText(QPointF(box.left() + 4, base), label)
+        elif _is_number(mark.get("x")):
+            x = place(mark["x"], 0).x()
+            painter.drawLine(QLineF(x, box.top(), x, box.bottom()))
+            left = min(x + 3, box.right() - metrics.horizontalAdvance(label))
+            painter.drawText(QPointF(left, box.bottom() - 3), label)
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and math.isfinite(value)
+
+
+def _positions(xs: Sequence[Any]) -> list[Any]:
+    """Named bars stand at 0, 1, 2 and so on."""
+    return [number if isinstance(x, str) else x for number, x in enumerate(xs)]
+
+
+def _span(values: Sequence[float], margin: float) -> tuple[float, float]:
+    low, high = min(values), max(values)
+    pad = margin * (high - low) if high > low else 1
+    return (low - pad if low or not high else 0), high + pad
+
+
+def _round_step(rough: float) -> float:
+    power = 10.0 ** math.floor(math.log10(rough))
+    return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= 0.75 * rough)
+
+
+def _multiples(low: float, high: float, step: float) -> list[float]:
+    return [number * step for number in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
+def _ticks(low: float, high: float, count: int) -> _Ticks:
+    return [(value, f"{value:,.10g}") for value in _multiples(low, high, _round_step((high - low) / count))]
+
+
+def _time_ticks(low_s: float, high_s: float, count: int) -> _Ticks:
+    rough = (high_s - low_s) / count
+    step = next((step for step in _TIME_STEPS_S if step >= rough), None) or 86400 * _round_step(rough / 86400)
+    spelling = "%H:%M:%S" if step < 60 else "%H:%M" if step < 86400 else "%m-%d"
+    moments = _multiples(low_s, high_s, step)
+    return [(moment, datetime.fromtimestamp(moment, timezone.utc).strftime(spelling)) for moment in moments]
