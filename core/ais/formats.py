@@ -1,0 +1,57 @@
+"""Open a file of any format as a sheet."""
+
+from __future__ import annotations
+
+import lzma
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+
+import pyarrow as pa
+
+from ..errors import UserError, explain
+from ..voyages.steps import ReadSettings
+from . import containers, delimited, nmea, text
+from .sheet import Sheet
+from .sources import LAYERS, PARQUET, WORKBOOKS, Source
+
+_HEAD_CHARACTERS = 1 << 16
+
+
+@contextmanager
+def open_sheet(source: Source, settings: ReadSettings) -> Iterator[Sheet]:
+    """While it is open, a failure to read the file comes as a sentence that names it."""
+    try:
+        with ExitStack() as stack:
+            yield _open(source, settings, stack)
+    except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, pa.ArrowInvalid) as error:
+        if isinstance(error, OSError) and error.filename:
+            raise UserError(explain(error)) from None
+        cause = str(error).split("\n")[0].split(". ")[0].rstrip(".")
+        raise UserError(f"'{source.name}' is damaged or cut off ({cause}): fetch or save it again.") from None
+
+
+def _open(source: Source, settings: ReadSettings, stack: ExitStack) -> Sheet:
+    if source.suffix in LAYERS:
+        return containers.open_layer(source, settings.layer)
+    with source.open() as stream:
+        magic = stream.read(8) or b""
+    if not magic:
+        raise UserError(f"'{source.name}' is empty: choose a file with AIS rows in it.")
+    if magic.startswith(b"PAR1") or source.suffix in PARQUET:
+        return containers.open_parquet(source, stack)
+    # Web exports call their CSV .xls, so the content has to agree with the name.
+    if magic.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        if source.suffix in WORKBOOKS:
+            return containers.open_workbook(source, settings.layer, stack)
+        if source.suffix == ".zip":
+            raise UserError(f"'{source.name}' is cut off, or is an archive within an archive: fetch or unpack it.")
+    encoding = settings.encoding or text.detect_encoding(source)
+    with closing(text.blocks(source, encoding, _HEAD_CHARACTERS)) as blocks:
+        head, _ = next(blocks, ("", 0))
+    if nmea.is_nmea(head):
+        return nmea.open_nmea(source, encoding)
+    if "\0" in head[:1000] or head.lstrip().startswith(("{", "<?xml")):
+        return containers.open_layer(source, settings.layer)
+    return delimited.open_delimited(source, encoding, head)

@@ -1,0 +1,75 @@
+"""Positions as longitude and latitude, from any unit or CRS."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from ..voyages.steps import ReadSettings
+from . import values
+from .errors import Question
+from .sheet import Sheet
+
+_PER_DEGREE = {"degrees": 1, "ais": 600_000, "micro": 1_000_000}
+_DEGREES = ("EPSG:4326", "OGC:CRS84")
+
+
+class PositionReader:
+    def __init__(self, file: str, sheet: Sheet, settings: ReadSettings, from_points: bool) -> None:
+        self._file = file
+        self.unit = "degrees" if sheet.standard_units else settings.coordinate_unit
+        self.guessed = False  # then the speeds have to bear the unit out
+        crs = "" if sheet.standard_units else (from_points and sheet.crs) or settings.crs
+        if from_points and sheet.roles and not crs:
+            raise Question(f"'{file}' names no CRS: assign one to the layer, or set CRS (--crs EPSG:4326).")
+        self._transformer = to_degrees(crs, file)
+        if crs and self.unit == "auto":
+            self.unit = "degrees"
+
+    def read(self, cells: dict[str, pa.Array]) -> tuple[np.ndarray, np.ndarray]:
+        """NaN, in both, where the row has no possible position."""
+        if "position" in cells:
+            x, y = values.points(cells["position"])
+        else:
+            x, y = values.coordinates(cells["lon"]), values.coordinates(cells["lat"])
+        x[(x == 0) & (y == 0)] = np.nan
+        if self.unit == "auto":
+            self._find_unit(x, y)
+        if self.unit in ("ais", "micro"):
+            x, y = x / _PER_DEGREE[self.unit], y / _PER_DEGREE[self.unit]
+        if self._transformer:
+            x, y = self._transformer.transform(x, y)
+        # 181 is "not available", but some files count longitude from 0 to 360.
+        possible = (np.abs(y) <= 90) & (x >= -180) & (x <= 360) & (x != 181) & ((np.abs(x) > 1e-9) | (np.abs(y) > 1e-9))
+        return np.where(possible, np.where(x > 180, x - 360, x), np.nan), np.where(possible, y, np.nan)
+
+    def _find_unit(self, x: np.ndarray, y: np.ndarray) -> None:
+        given = ~np.isnan(x + y) & (x != 181) & (y != 91)
+        if not given.any():
+            return
+        wide, high = np.abs(x[given]), np.abs(y[given])
+        if np.mean((wide > 1000) | (high > 1000)) > 0.5:
+            self.unit, self.guessed = "ais", True
+        elif np.mean((high > 90) & (high <= 180) & (wide <= 90)) > 0.5:
+            raise Question(
+                f"The latitudes in '{self._file}' pass 90°, so longitude and latitude seem swapped: "
+                "swap them under Columns (--columns lon=NAME --columns lat=NAME)."
+            )
+        else:
+            self.unit = "degrees"
+
+
+def to_degrees(crs: str, file: str) -> Any:
+    """A transformer from `crs` to longitude and latitude; None if there is nothing to do."""
+    if not crs or crs.upper() in _DEGREES:
+        return None
+    import pyproj
+
+    try:
+        if pyproj.CRS(crs).name.lower().startswith("undefined"):
+            raise Question(f"'{file}' names no CRS: assign one to the layer.")
+        return pyproj.Transformer.from_crs(crs, "EPSG:4326", always_xy=True)
+    except pyproj.exceptions.ProjError:
+        raise Question(f"The CRS of '{file}' ('{crs[:60]}') is not known: name one such as EPSG:32618.") from None

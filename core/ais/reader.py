@@ -1,0 +1,210 @@
+"""One file's cells as rows of AIS, with a reason for each row that is left out."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import timezone
+
+import numpy as np
+import pyarrow as pa
+
+from ..errors import UserError
+from ..voyages.steps import ReadSettings
+from . import clock, reasons, values
+from .columns import assign_roles, key, require_roles
+from .errors import DateOrderUnknown
+from .positions import PositionReader
+from .rows import Rows, join
+from .sheet import Batch, Sheet
+from .ship_types import is_no_ship, ship_type
+from .times import DAY_MS, TimeReader, with_date
+from .vessels import Votes, count_votes
+
+_LONGEST_SHIP_M = 1022  # the most that AIS can send; tows are long
+
+
+def roles_of(sheet: Sheet, settings: ReadSettings, file: str) -> dict[str, int]:
+    """The user's corrections come first, then what the format settles, then the names."""
+    if sheet.standard_units:
+        return assign_roles(sheet.names, (), file)
+    roles = assign_roles(sheet.names, settings.columns, file)
+    corrected = {item.partition("=")[0].strip().lower() for item in settings.columns}
+    if sheet.roles and not corrected & {"lon", "lat", "position"}:
+        return {role: index for role, index in roles.items() if role not in ("lon", "lat")} | sheet.roles
+    return roles
+
+
+class Reader:
+    """Speeds and courses stay as the file gives them: their units show only once it is read (`units`)."""
+
+    def __init__(self, sheet: Sheet, settings: ReadSettings, file: str) -> None:
+        self.sheet, self.file = sheet, file
+        self.roles = roles_of(sheet, settings, file)
+        require_roles(self.roles, sheet.names, file, sheet.headerless)
+        self.times = TimeReader(file, settings.date_order, settings.year)
+        self.positions = PositionReader(file, sheet, settings, from_points="position" in self.roles)
+        self._zone = clock.find_zone(settings.timezone)
+        if "utc" in sheet.names[self.roles["time"]].lower():
+            self._zone = timezone.utc
+        self.ids: list[str] = []  # what `Rows.vessel` indexes
+        self._codes: dict[str, int] = {}
+        self.votes: Votes = Counter()
+        self.heard: set[str] = set()  # ships that sent a report with no position
+        self.placed: set[int] = set()  # the vessels that sent one
+        self.rows_read = 0
+        self.dropped: Counter[str] = Counter()
+        self.unwanted: Counter[str] = Counter()  # sound rows that the caller's filters left out
+        self.used_zone = False
+        self._near_clock_change: list[tuple[Rows, np.ndarray]] = []
+        self._example_time = ""
+        self._has_clock = False
+
+    def read(self, batch_rows: int) -> Iterator[tuple[Rows, float]]:
+        """Batches of rows that have a ship, a time and a position, each with the share of the file read."""
+        for batch in self.sheet.batches(list(self.roles.values()), batch_rows):
+            self.rows_read += batch.dropped.total()
+            self.dropped += batch.dropped
+            if len(batch.columns[0]):
+                yield self._rows(batch), batch.share
+        if self._near_clock_change:
+            yield self._after_clock_change(), 1.0
+
+    def require_fixes(self) -> None:
+        """After reading: a file that gave nothing is refused with the likeliest cause."""
+        if self.rows_read == 0:
+            raise UserError(f"'{self.file}' has no rows: choose a file, layer or selection with AIS in it.")
+        column = self.sheet.names[self.roles["time"]]
+        if self.dropped.total() < self.rows_read:
+            if not self._has_clock and self.rows_read > 3:
+                raise UserError(
+                    f"Column '{column}' of '{self.file}' has dates but no time of day: choose the column that has "
+                    "it under Columns (--columns time=NAME)."
+                )
+            return
+        reason = self.dropped.most_common(1)[0][0]
+        if self.dropped[reasons.NO_TIME] and self.sheet.standard_units:
+            raise UserError(f"The sentences in '{self.file}' have no time stamps: use a log that records the time.")
+        if reason == reasons.NO_TIME:
+            raise UserError(
+                f"Column '{column}' of '{self.file}' holds no readable time ('{self._example_time}'): choose from "
+                f"{', '.join(self.sheet.names[:40])} under Columns (--columns time=NAME)."
+            )
+        if not self.votes:  # a list of names and types is of use beside other files
+            raise UserError(f"'{self.file}' has only rows {reasons.WORDS[reason]}: check the file and its columns.")
+
+    def _rows(self, batch: Batch) -> Rows:
+        cells = dict(zip(self.roles, batch.columns, strict=True))
+        vessel = self._vessels(cells["mmsi"])
+        time, local = self._times(cells)
+        lon, lat = self.positions.read(cells)
+        no_ship = np.zeros(len(vessel), bool)
+        if "station" in cells:
+            index, verdicts = values.by_value(cells["station"], is_no_ship)
+            no_ship = np.array(verdicts)[index]
+        self._vote(cells, vessel, (vessel >= 0) & ~no_ship)
+
+        keep = ~self._no_data(cells, np.isnan(time) & np.isnan(lon))
+        self.rows_read += int(keep.sum())
+        faults = {
+            reasons.NO_ID: vessel < 0,
+            reasons.NOT_A_SHIP: no_ship,
+            reasons.NO_POSITION: np.isnan(lon),
+            reasons.NO_TIME: np.isnan(time),
+        }
+        for reason, fault in faults.items():
+            if reason == reasons.NO_POSITION:
+                self.heard.update(self.ids[code] for code in np.unique(vessel[keep & fault]).tolist())
+            self.dropped[reason] += int((keep & fault).sum())
+            keep &= ~fault
+        sog, cog, heading = (
+            values.numbers(cells[role]).astype(np.float32) if role in cells else np.full(len(keep), np.nan, np.float32)
+            for role in ("sog", "cog", "heading")
+        )
+        rows = Rows(vessel, np.nan_to_num(time).astype(np.int64), lon, lat, sog, cog, heading, np.zeros_like(keep))[
+            keep
+        ]
+        self.placed.update(np.flatnonzero(np.bincount(rows.vessel)).tolist())
+        self._has_clock = self._has_clock or bool((rows.time_ms % DAY_MS).any())
+        return self._in_utc(rows, local[keep])
+
+    def _vessels(self, cells: pa.Array) -> np.ndarray:
+        index, ids = values.by_value(cells, values.vessel_id)
+        for mmsi in ids:
+            if mmsi and mmsi not in self._codes:
+                if values.is_rounded(mmsi):
+                    raise UserError(
+                        f"The vessel ids in '{self.file}' were rounded by a spreadsheet ('{mmsi}'): "
+                        "save the file again with all their digits."
+                    )
+                self._codes[mmsi] = len(self.ids)
+                self.ids.append(mmsi)
+        return np.asarray(np.array([self._codes.get(mmsi, -1) for mmsi in ids], np.int32)[index])
+
+    def _times(self, cells: dict[str, pa.Array]) -> tuple[np.ndarray, np.ndarray]:
+        stamps = _stamps(cells)
+        self._example_time = self._example_time or str(stamps[0].as_py() or "")[:40]
+        try:
+            return self.times.read(stamps)
+        except DateOrderUnknown:
+            if self._later_rows_prove_the_order():
+                return self.times.read(stamps)
+            raise
+
+    def _later_rows_prove_the_order(self) -> bool:
+        roles = {role: self.roles[role] for role in ("time", "date") if role in self.roles}
+        for batch in self.sheet.batches(list(roles.values()), 200_000):
+            try:
+                self.times.read(_stamps(dict(zip(roles, batch.columns, strict=True))))
+            except DateOrderUnknown:
+                continue
+            if self.times.date_order:
+                return True
+        return False
+
+    def _no_data(self, cells: dict[str, pa.Array], unreadable: np.ndarray) -> np.ndarray:
+        """Empty rows, and the header again where files were joined: they are not counted as rows."""
+        suspects = np.flatnonzero(unreadable)
+        header = key(self.sheet.names[self.roles["mmsi"]])
+        index, nothing = values.by_value(cells["mmsi"].take(suspects), lambda cell: not cell or key(cell) == header)
+        unreadable[suspects] = np.array(nothing, bool)[index]
+        return unreadable
+
+    def _vote(self, cells: dict[str, pa.Array], vessel: np.ndarray, ship: np.ndarray) -> None:
+        for role, meaning in (("name", values.ship_name), ("ship_type", ship_type)):
+            if role in cells:
+                index, meanings = values.by_value(cells[role], meaning)
+                self.votes.update(count_votes(role, self.ids, vessel[ship], meanings, index[ship]))
+        if "length" in cells:
+            length = values.numbers(cells["length"])
+        elif "to_bow" in cells and "to_stern" in cells:
+            length = values.numbers(cells["to_bow"]) + values.numbers(cells["to_stern"])
+        else:
+            return
+        ship = ship & (length > 0) & (length < _LONGEST_SHIP_M)
+        lengths, index = np.unique(length[ship].round(2), return_inverse=True)
+        self.votes.update(count_votes("length_m", self.ids, vessel[ship], lengths.tolist(), index))
+
+    def _in_utc(self, rows: Rows, local: np.ndarray) -> Rows:
+        """Rows near a repeated hour wait for the end of the file, where their order can be seen."""
+        self.used_zone = self.used_zone or bool(local.any())
+        if self._zone is timezone.utc or not local.any():
+            return rows
+        first, second, near = clock.to_utc(rows.time_ms, self._zone)
+        rows = replace(rows, time_ms=np.where(local, first, rows.time_ms).astype(np.int64))
+        near &= local
+        if near.any():
+            self._near_clock_change.append((rows[near], second[near]))
+        return rows[~near]
+
+    def _after_clock_change(self) -> Rows:
+        rows = join([rows for rows, _ in self._near_clock_change])
+        second = np.concatenate([second for _, second in self._near_clock_change])
+        later = clock.in_second_pass(rows.vessel, rows.time_ms, second)
+        self.dropped[reasons.REPEATED_HOUR] += int(np.isnan(later).sum())
+        return replace(rows, time_ms=np.where(later == 1, second, rows.time_ms).astype(np.int64))[~np.isnan(later)]
+
+
+def _stamps(cells: dict[str, pa.Array]) -> pa.Array:
+    return with_date(cells["date"], cells["time"]) if "date" in cells else cells["time"]

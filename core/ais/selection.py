@@ -1,0 +1,126 @@
+"""The area and the period that an import keeps."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from ..errors import UserError
+from ..geodesy import KNOT_MS
+from ..voyages.steps import VoyageSettings
+from . import limits, reasons
+from .positions import to_degrees
+from .rows import Rows
+from .times import DAY_MS, TimeReader
+
+Box = tuple[float, float, float, float]  # west, south, east, north; west > east across the date line
+_SHORTEST_DEGREE_M = 110_500
+
+
+@dataclass(frozen=True)
+class Selection:
+    start_ms: float
+    end_ms: float
+    box: Box | None
+    polygons: bytes | None  # WKB
+    margin_m: float
+
+    @classmethod
+    def of(cls, settings: VoyageSettings, polygons: bytes | None) -> Selection:
+        start = _instant(settings.start, "From", "--start") if settings.start else -math.inf
+        end = _instant(settings.end, "Until", "--end") if settings.end else math.inf
+        if settings.end and ":" not in settings.end and end % DAY_MS == 0:
+            end += DAY_MS - 1
+        if start > end:
+            raise UserError("The period ends before it starts: check From (--start) and Until (--end).")
+        # No ship gets further from the area than this and back without a gap that ends its voyage anyway.
+        margin = settings.max_speed_kn * KNOT_MS * settings.gap_min * 60 / 2
+        return cls(start, end, _box(settings.bbox) if settings.bbox.strip() else None, polygons, margin)
+
+    def in_period(self, rows: Rows, dropped: Counter[str]) -> Rows:
+        keep = (rows.time_ms >= self.start_ms) & (rows.time_ms <= self.end_ms)
+        dropped[reasons.OUTSIDE_PERIOD] += int((~keep).sum())
+        return rows[keep]
+
+    def near_area(self, rows: Rows, dropped: Counter[str]) -> Rows:
+        """Rows just outside stay, marked, so that cleaning can tell a ship that left from one fix that is off."""
+        count = len(rows)
+        if self.box:
+            rows = rows[_within(rows, self.box, self.margin_m)]
+            rows = replace(rows, outside=rows.outside | ~_within(rows, self.box, 0))
+        if self.polygons:
+            import shapely
+
+            area = shapely.from_wkb(self.polygons)
+            shapely.prepare(area)
+            rows = rows[_within(rows, area.bounds, self.margin_m)]
+            inside = shapely.intersects_xy(area, rows.lon, rows.lat)
+            for lap in [360] * (area.bounds[2] > 180) + [-360] * (area.bounds[0] < -180):
+                inside |= shapely.intersects_xy(area, rows.lon + lap, rows.lat)
+            rows = replace(rows, outside=rows.outside | ~inside)
+        dropped[reasons.OUTSIDE_AREA] += count - len(rows)
+        return rows
+
+
+def read_polygons(path: Path) -> bytes:
+    """All the polygons of a layer as one shape in longitude and latitude."""
+    import pyogrio
+    import shapely
+    from pyogrio.errors import DataLayerError, DataSourceError
+
+    try:
+        layers = [name for name, shape in pyogrio.list_layers(path) if shape and re.search("Polygon|Unknown", shape)]
+        if len(layers) != 1:
+            raise UserError(f"'{path.name}' has {len(layers)} polygon layers: give the area as a file with one.")
+        about, _, wkb, _ = pyogrio.raw.read(path, layer=layers[0], columns=[], force_2d=True)
+    except (DataSourceError, DataLayerError):
+        raise UserError(f"'{path}' is missing or is no GIS file: choose a polygon layer as the area.") from None
+    shapes = shapely.from_wkb(wkb)
+    shapes = shapes[(shapely.get_dimensions(shapes) == 2) & ~shapely.is_empty(shapes)]
+    if len(shapes) == 0:
+        raise UserError(f"'{path.name}' holds no polygons: choose a polygon layer as the area.")
+    if shapely.get_num_coordinates(shapes).sum() > limits.AREA_VERTICES:
+        raise UserError(f"'{path.name}' has over {limits.AREA_VERTICES:,} vertices: simplify the area.")
+    if not about["crs"]:
+        raise UserError(f"'{path.name}' names no CRS: assign one to the layer.")
+    if transformer := to_degrees(about["crs"], path.name):
+        # Edges that are straight in the layer's CRS are curves in degrees.
+        shapes = shapely.segmentize(shapes, shapely.length(shapes) / 200)
+        shapes = shapely.transform(shapes, transformer.transform, interleaved=False)
+        west, _, east, _ = shapely.total_bounds(shapes)
+        if east - west > 180 and not (np.abs(shapely.get_coordinates(shapes)[:, 0]) < 90).any():
+            shapes = shapely.transform(shapes, lambda x, y: (x % 360, y), interleaved=False)
+    return bytes(shapely.union_all(shapely.make_valid(shapes)).wkb)
+
+
+def _within(rows: Rows, box: Box, margin_m: float) -> np.ndarray:
+    west, south, east, north = box
+    up = margin_m / _SHORTEST_DEGREE_M
+    across = up / math.cos(math.radians(min(max(abs(south), abs(north)) + up, 89.999)))
+    width = east - west + 360 * (west > east)
+    between = (rows.lon - west + across) % 360 <= width + 2 * across
+    return np.asarray(between & (rows.lat >= south - up) & (rows.lat <= north + up))
+
+
+def _box(text: str) -> Box:
+    try:
+        west, south, east, north = map(float, re.split(r"[,;\s]+", text.strip()))
+        if -90 <= south < north <= 90 and max(abs(west), abs(east)) <= 360 and west != east:
+            return west, south, east, north
+    except ValueError:
+        pass
+    raise UserError(f"Area (--bbox) is '{text}': give west,south,east,north in degrees, as in -74.3,40.4,-73.7,40.9.")
+
+
+def _instant(text: str, label: str, flag: str) -> float:
+    if re.match(r"\s*\d{4}-", text):
+        (time,), _ = TimeReader(label, "auto", None).read(pa.array([text]))
+        if not np.isnan(time):
+            return float(time)
+    raise UserError(f"{label} ({flag}) is '{text}': write it as 2024-06-13 or 2024-06-13T08:30.")

@@ -1,0 +1,56 @@
+"""What every format is opened as: named columns that come in batches."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+import pyarrow as pa
+
+from ..errors import UserError
+from . import limits
+from .columns import known_names
+
+HEADER_SEARCH_ROWS = 100
+
+
+@dataclass(frozen=True)
+class Batch:
+    columns: list[pa.Array]  # those asked for, as text or as the format types them
+    share: float  # of the file, read so far
+    dropped: Counter[str] = field(default_factory=Counter)  # rows that gave no cells, by reason
+
+
+@dataclass(frozen=True)
+class Sheet:
+    format: str
+    names: list[str]
+    batches: Callable[[list[int], int], Iterator[Batch]]  # given column indices, and about how many rows a batch
+    headerless: bool = False
+    roles: dict[str, int] = field(default_factory=dict)  # those that the format itself settles
+    crs: str = ""
+    standard_units: bool = False  # knots and degrees by definition
+
+    @property
+    def layout(self) -> list[str]:
+        """The same for files from one supplier."""
+        return [str(len(self.names))] if self.headerless else self.names
+
+
+def find_header(rows: Sequence[Sequence[str]], file: str) -> tuple[int, list[str], bool]:
+    """The index of the first data row, the column names, and whether they had to be made up."""
+    filled = [index for index, row in enumerate(rows) if any(cell.strip() for cell in row)]
+    if not filled:
+        raise UserError(f"'{file}' is empty: choose a file with AIS rows in it.")
+    if max(map(len, rows)) > limits.COLUMNS:
+        raise UserError(f"'{file}' has over {limits.COLUMNS:,} columns: save it with only those that hold AIS.")
+    best = max(filled, key=lambda index: known_names(rows[index]))
+    if known_names(rows[best]) < 2:
+        # No name is known. A title has fewer cells than the table below it.
+        cells = {index: sum(bool(cell.strip()) for cell in rows[index]) for index in filled}
+        best = next(index for index in filled if cells[index] > max(cells.values()) / 2)
+        if any(re.fullmatch(r"\s*[-+]?\d+[.,]?\d*\s*", cell) for cell in rows[best]):
+            return best, [f"{number} ({cell.strip()[:24]})" for number, cell in enumerate(rows[best], 1)], True
+    return best + 1, [cell.strip() for cell in rows[best]], False

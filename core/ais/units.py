@@ -1,0 +1,137 @@
+"""The units of a file's speeds and courses, found by comparing them with its positions."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..geodesy import KNOT_MS, bearing_deg, distance_m, wrap_deg
+from .errors import Question
+from .rows import Rows, by_vessel_and_time
+
+PER_KNOT = {"kn": 1.0, "kmh": 1.852, "ms": KNOT_MS, "tenths": 10.0, "mph": 1852 / 1609.344}
+_ENOUGH_LEGS = 1001
+_FEWEST_LEGS = 3
+_SAMPLE_ROWS = 200_000
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What some rows show. It adds up over batches, and over files of one layout."""
+
+    ratios: tuple[float, ...] = ()  # reported speed over knots made good, on steady legs
+    speeds: int = 0
+    speeds_over_limit: int = 0
+    courses: int = 0
+    courses_in_tenths: int = 0
+
+    def __add__(self, other: Evidence) -> Evidence:
+        return Evidence(
+            (*self.ratios, *other.ratios)[: 10 * _ENOUGH_LEGS],
+            self.speeds + other.speeds,
+            self.speeds_over_limit + other.speeds_over_limit,
+            self.courses + other.courses,
+            self.courses_in_tenths + other.courses_in_tenths,
+        )
+
+    def with_rows(self, rows: Rows) -> Evidence:
+        ratios = _ratios(rows) if len(self.ratios) < _ENOUGH_LEGS else ()
+        speeds, courses = rows.sog[(rows.sog > 0) & (rows.sog < 1022)], rows.cog[(rows.cog > 0) & (rows.cog < 3600)]
+        in_tenths = (courses > 360) & (courses != 511) & (courses == courses.round())
+        return self + Evidence(ratios, len(speeds), int((speeds > 102.4).sum()), len(courses), int(in_tenths.sum()))
+
+    @property
+    def tells_the_unit(self) -> bool:
+        return len(self.ratios) >= _FEWEST_LEGS
+
+
+@dataclass(frozen=True)
+class Units:
+    speed: str = "kn"
+    course_per_degree: int = 1
+
+    def apply(self, rows: Rows) -> Rows:
+        """Knots and degrees, with NaN for the values that mean "not available"."""
+        sog, cog, heading = (
+            rows.sog.astype(np.float64),
+            rows.cog.astype(np.float64) / self.course_per_degree,
+            rows.heading,
+        )
+        if self.speed != "tenths":
+            sog[np.abs(sog - 102.3) < 0.01] = np.nan
+        sog /= PER_KNOT[self.speed]
+        # NOAA read these unsigned fields as signed: 10 bits of speed and 12 of course, in tenths.
+        sog = np.where(sog < 0, (sog + 102.4).round(3), sog)
+        cog = np.where(cog < 0, (cog + 409.6).round(3), cog)
+        return replace(
+            rows,
+            sog=np.where((sog >= 0) & (sog < 102.15), sog, np.nan).astype(np.float32),
+            cog=np.where((cog >= 0) & (cog < 360), cog, np.nan).astype(np.float32),
+            heading=np.where((heading >= 0) & (heading < 360), heading, np.float32(np.nan)),
+        )
+
+
+def decide(evidence: Evidence, file: str, chosen: str, named: str | None, coordinates_guessed: bool) -> Units:
+    """`chosen` is the user's speed unit and `named` the one in the column's name; the positions outrank the name."""
+    measured = _measured(evidence, named)
+    if coordinates_guessed and measured not in (("kn", "tenths") if chosen == "auto" else (chosen,)):
+        raise Question(
+            f"The coordinates in '{file}' are not degrees, and no speeds show what they are: "
+            "set CRS (--crs) for projected ones, or else Coordinate unit (--coordinate-unit)."
+        )
+    course = 10 if evidence.courses_in_tenths > 0.2 * evidence.courses else 1
+    if chosen != "auto":
+        return Units(chosen, course)
+    if measured:
+        return Units(measured, course)
+    if evidence.tells_the_unit and _agree(evidence):
+        raise Question(
+            f"The speeds in '{file}' are {np.median(evidence.ratios):.2g} times the knots that its positions give, "
+            "which fits no unit: set Speed unit (--speed-unit), or switch the column off (--columns sog=none)."
+        )
+    if not named and evidence.speeds_over_limit > max(0.05 * evidence.speeds, 2):
+        raise Question(f"The speeds in '{file}' are too high to be knots: set Speed unit (--speed-unit).")
+    return Units(named or "kn", course)
+
+
+def _agree(evidence: Evidence) -> bool:
+    low, high = np.percentile(evidence.ratios, [25, 75])
+    return bool(high < 1.3 * low)
+
+
+def _measured(evidence: Evidence, named: str | None) -> str | None:
+    if not evidence.tells_the_unit:
+        return None
+    ratio = float(np.median(evidence.ratios))
+    misfit = {unit: abs(np.log(ratio / per_knot)) for unit, per_knot in PER_KNOT.items()}
+    if named and misfit[named] < 0.2:
+        return named
+    # Miles are only 15% from knots, and cut corners look the same: that takes many legs that agree closely.
+    low, high = np.percentile(evidence.ratios, [10, 90])
+    if not (misfit["mph"] < 0.02 and high < 1.1 * low and len(evidence.ratios) >= 20):
+        del misfit["mph"]
+    best = min(misfit, key=lambda unit: misfit[unit])
+    return best if misfit[best] < (0.3 if best == "kn" else 0.15) else None
+
+
+def _ratios(rows: Rows) -> tuple[float, ...]:
+    rows = rows[(rows.sog > 0) & (np.abs(rows.sog - 102.3) > 0.01) & (rows.sog != 1023)]
+    if len(rows) > _SAMPLE_ROWS:
+        rows = rows[rows.vessel % -(-len(rows) // _SAMPLE_ROWS) == rows.vessel[0] % -(-len(rows) // _SAMPLE_ROWS)]
+    rows = by_vessel_and_time(rows)
+    # One fix in each 30 s, so that stamps rounded to the second hardly matter.
+    rows = rows[(np.diff(rows.time_ms // 30_000, prepend=-1) != 0) | (np.diff(rows.vessel, prepend=-1) != 0)]
+    a, b = rows[:-1], rows[1:]
+    seconds, metres = (b.time_ms - a.time_ms) / 1000, distance_m(a.lon, a.lat, b.lon, b.lat)
+    knots = metres / np.maximum(seconds, 1) / KNOT_MS
+    steady = (a.vessel == b.vessel) & (seconds >= 20) & (metres > 30) & (knots > 1.5) & (knots < 60)
+    steady &= np.abs(a.sog - b.sog) < 0.2 * a.sog
+    # A long leg counts only if both courses lie along it; else the ship may have gone a longer way.
+    bearing = bearing_deg(a.lon, a.lat, b.lon, b.lat)
+    straight = np.zeros(len(a), bool)
+    for scale in (1, 10):
+        straight |= np.maximum(*(np.abs(wrap_deg(end.cog / scale - bearing)) for end in (a, b))) < 10
+    steady &= (seconds <= 660) | (straight & (seconds <= 7200))
+    ratios = ((a.sog + b.sog) / 2)[steady] / knots[steady]
+    return tuple(ratios[:: len(ratios) // _ENOUGH_LEGS + 1].round(4).tolist())

@@ -1,0 +1,30 @@
+"""What is known of each vessel: the name, type and length that its rows give most often."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+Votes = Counter[tuple[str, str, Any]]
+"""How many rows give each (mmsi, field, value). Sums do not depend on how the rows are split into files."""
+
+
+def count_votes(field: str, ids: list[str], vessel: np.ndarray, values: list[Any], value: np.ndarray) -> Votes:
+    """`vessel` and `value` index `ids` and `values`; an empty value is no vote."""
+    votes: Votes = Counter()
+    pairs, counts = np.unique(vessel.astype(np.int64) * len(values) + value, return_counts=True)
+    for pair, count in zip(pairs.tolist(), counts.tolist(), strict=True):
+        if said := values[pair % len(values)]:
+            votes[ids[pair // len(values)], field, said] += count
+    return votes
+
+
+def elect(votes: Votes, ids: Iterable[str]) -> dict[str, dict[str, Any]]:
+    known: dict[str, dict[str, Any]] = {mmsi: {"name": None, "ship_type": "unknown", "length_m": None} for mmsi in ids}
+    for (mmsi, field, value), _ in sorted(votes.items(), key=lambda vote: (vote[1], vote[0])):
+        if mmsi in known:
+            known[mmsi][field] = value
+    return known

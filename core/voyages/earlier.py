@@ -1,0 +1,71 @@
+"""The AIS that a study already holds, as one more input, so that next week's files can be added to it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from datetime import datetime
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ..ais import reasons
+from ..ais.rows import Rows
+from ..ais.spill import ChunkWriter, Reading
+from ..ais.units import Units
+from ..ais.values import numbers
+from ..progress import Progress
+from ..study import Study
+from .gathering import Input
+
+EXITS = "exits.parquet"
+
+
+def earlier_input(study: Study, folder: Path, progress: Progress) -> Input:
+    manifest = study.manifest()
+    vessels = pq.read_table(study.vessels_path).to_pylist()
+    exits = pq.read_table(study.folder / EXITS) if (study.folder / EXITS).exists() else None
+    ids = sorted({vessel["mmsi"] for vessel in vessels} | set(exits["mmsi"].to_pylist() if exits else ()))
+    chunks = ChunkWriter(folder, ids)
+    parts = sorted(study.fixes_path.glob("*.parquet"))
+    for done, part in enumerate(parts):
+        progress(done / len(parts), "Reading the study")
+        with pq.ParquetFile(part) as file:
+            chunks.add(_rows(file.read(), ids))
+    dropped = Counter(manifest["import"]["dropped"])
+    if exits:
+        chunks.add(_rows(exits, ids))
+        dropped[reasons.OUTSIDE_AREA] -= len(exits)  # cleaning counts them again
+    reading = Reading(
+        name=study.folder.name,
+        rows_read=manifest["import"]["rows_read"],
+        dropped=dict(dropped),
+        rows_by_vessel=dict.fromkeys(ids, 0) | chunks.finish(),
+        votes=[
+            [vessel["mmsi"], field, vessel[field], max(vessel["n_fixes"], 1)]
+            for vessel in vessels
+            for field in ("name", "ship_type", "length_m")
+            if vessel[field] not in (None, "unknown")
+        ],
+        observed=[
+            [round(datetime.fromisoformat(end).timestamp() * 1000) for end in span] for span in manifest["observed"]
+        ],
+    )
+    return Input("", folder, reading, Units())
+
+
+def _rows(table: pa.Table, ids: list[str]) -> Rows:
+    import pyarrow.compute as pc
+
+    vessel = pc.index_in(table["mmsi"], pa.array(ids, pa.string())).to_numpy()
+    time_ms, lon, lat = table["time"].cast(pa.int64()).to_numpy(), table["lon"].to_numpy(), table["lat"].to_numpy()
+    if "derived" not in table.column_names:
+        nothing = np.full(len(table), np.nan)
+        return Rows(vessel, time_ms, lon, lat, nothing, nothing, nothing, np.ones(len(table), bool))
+    sog, cog, heading = (numbers(table[name].combine_chunks()) for name in ("sog", "cog", "heading"))
+    # What was derived is derived afresh, since the fixes at the ends gain neighbours.
+    derived = table["derived"].to_numpy()
+    sog[derived] = np.nan
+    cog[derived] = np.nan
+    return Rows(vessel, time_ms, lon, lat, sog, cog, heading, np.zeros(len(table), bool))

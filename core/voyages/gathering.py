@@ -1,0 +1,149 @@
+"""The first pass over all the files: each is read once, and what one leaves open its siblings may settle."""
+
+from __future__ import annotations
+
+import hashlib
+import threading
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+
+from .. import VERSION
+from ..ais.errors import DateOrderUnknown, Question
+from ..ais.formats import open_sheet
+from ..ais.selection import Selection
+from ..ais.sources import Source
+from ..ais.spill import Reading, spill_file
+from ..ais.units import Evidence, Units, decide
+from ..errors import UserError
+from ..progress import Progress
+from .steps import ReadSettings, VoyageSettings
+from .workers import Workers
+
+
+@dataclass(frozen=True)
+class Input:
+    """A file that has been read."""
+
+    path: str
+    folder: Path
+    reading: Reading
+    units: Units
+
+
+@dataclass(frozen=True)
+class Gathered:
+    inputs: list[Input]
+    skipped: dict[str, str]  # file -> why
+    resumed: int
+
+
+def gather(
+    sources: list[Source],
+    store: Path,
+    settings: VoyageSettings,
+    selection: Selection,
+    workers: Workers,
+    progress: Progress,
+) -> Gathered:
+    folders = {source: store / _fingerprint(source, settings, selection) for source in sources}
+    unread = [source for source, folder in folders.items() if not (folder / "reading.json").exists()]
+    meter = _Meter(unread, progress)
+
+    def read(wanted: dict[Source, ReadSettings]) -> dict[Source, UserError]:
+        waits = {
+            source: workers.start(spill_file, source, folders[source], own, selection, workers.relay(meter.of(source)))
+            for source, own in wanted.items()
+        }
+        return {source: failure for source, wait in waits.items() if (failure := _failure(wait, source, meter))}
+
+    failures = read(dict.fromkeys(unread, settings))
+    undecided = [source for source, failure in failures.items() if isinstance(failure, DateOrderUnknown)]
+    if undecided:
+        orders = _orders_of_siblings(undecided, [Reading.load(folder) for folder in folders.values()], settings)
+        again = read({source: replace(settings, date_order=order) for source, order in orders.items()})
+        failures = {source: failure for source, failure in failures.items() if source not in orders} | again
+    for failure in failures.values():
+        if isinstance(failure, Question) or len(failures) == len(folders):
+            raise failure
+
+    readings = {source: reading for source, folder in folders.items() if (reading := Reading.load(folder))}
+    units = _units(readings, settings.speed_unit)
+    inputs = [
+        Input(str(source.path / source.member), folders[source], readings[source], units[source])
+        for source in sources
+        if source in readings
+    ]
+    skipped = {str(source.path / source.member): str(failure) for source, failure in failures.items()}
+    return Gathered(inputs, skipped, len(folders) - len(unread))
+
+
+def _failure(wait: Callable[[], None], source: Source, meter: _Meter) -> UserError | None:
+    try:
+        wait()
+    except UserError as failure:
+        # A question that holds for every file need not wait for the rest to be read.
+        if isinstance(failure, Question) and not isinstance(failure, DateOrderUnknown):
+            raise
+        return failure
+    meter.of(source)(1.0, f"Reading {source.name}")
+    return None
+
+
+def _fingerprint(source: Source, settings: ReadSettings, selection: Selection) -> str:
+    """Equal only if reading the file again would give the same."""
+    beside = source.path.suffix.lower() in (".shp", ".tab", ".gpkg")  # their data is also in other files
+    paths = [path for path in source.path.parent.iterdir() if path.stem == source.path.stem] if beside else []
+    stamps = [(stat.st_size, stat.st_mtime_ns) for stat in map(Path.stat, [source.path, *sorted(paths)])]
+    how = [getattr(settings, field.name) for field in fields(ReadSettings) if field.name != "speed_unit"]
+    return hashlib.sha256(repr((VERSION, source, stamps, how, selection)).encode()).hexdigest()[:24]
+
+
+def _orders_of_siblings(
+    undecided: list[Source], readings: list[Reading | None], settings: ReadSettings
+) -> dict[Source, str]:
+    """A supplier's file of the 13th shows the date order of those of the 1st to the 12th."""
+    proven = defaultdict(set)
+    for reading in readings:
+        if reading and reading.date_order:
+            proven[tuple(reading.header)].add(reading.date_order)
+    orders = {}
+    for source in undecided:
+        with open_sheet(source, settings) as sheet:
+            if len(found := proven[tuple(sheet.layout)]) == 1:
+                orders[source] = next(iter(found))
+    return orders
+
+
+def _units(readings: dict[Source, Reading], chosen: str) -> dict[Source, Units]:
+    """A file with too few moving ships to show its units takes the evidence of all files with its columns."""
+    pooled: dict[tuple[str, ...], Evidence] = defaultdict(Evidence)
+    for reading in readings.values():
+        pooled[tuple(reading.header)] += reading.evidence
+    units = {}
+    for source, reading in readings.items():
+        evidence = reading.evidence if reading.evidence.tells_the_unit else pooled[tuple(reading.header)]
+        units[source] = (
+            Units()
+            if reading.standard_units
+            else decide(evidence, reading.name, chosen, reading.named_speed_unit, reading.coordinates_guessed)
+        )
+    return units
+
+
+class _Meter:
+    """One share for several files that are read at once."""
+
+    def __init__(self, sources: list[Source], progress: Progress) -> None:
+        self._shares, self._done, self._progress = dict.fromkeys(sources, 0.0), 0.0, progress
+        self._lock = threading.Lock()
+
+    def of(self, source: Source) -> Progress:
+        def listen(share: float, text: str) -> None:
+            with self._lock:
+                self._done += max(share - self._shares[source], 0)
+                self._shares[source] = max(share, self._shares[source])
+                self._progress(self._done / len(self._shares), text)
+
+        return Progress(listen)

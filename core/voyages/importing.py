@@ -1,0 +1,165 @@
+"""The `voyages` step: from AIS files to the study folder, in two passes that each hold little in memory."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ..ais import limits, reasons
+from ..ais.clock import find_zone
+from ..ais.selection import Selection, read_polygons
+from ..ais.sources import find_sources
+from ..ais.spill import read_arrow
+from ..ais.vessels import Votes, elect
+from ..errors import UserError
+from ..progress import Progress
+from ..results import provenance, write_info
+from ..steps import Outcome
+from ..study import Study
+from . import features, folder
+from .earlier import EXITS, earlier_input
+from .gathering import Input, gather
+from .manifest import describe
+from .partition import Partition, Tally, split_partition, write_fixes
+from .steps import VoyageSettings
+from .workers import Workers, workers_at
+
+PARTITION_ROWS = 500_000
+
+
+def run(files: list[Path], output: Path, area: Path | None, settings: VoyageSettings, progress: Progress) -> Outcome:
+    study = Study(output.resolve())
+    find_zone(settings.timezone)
+    selection = Selection.of(settings, read_polygons(area) if area else None)
+    sources = find_sources(files)
+    folder.check_target(study)
+    earlier = study.manifest() if settings.add and study.manifest_path.exists() else {}
+
+    with folder.workspace(study) as (store, scratch):
+        draft = Study(scratch / "new")
+        draft.fixes_path.mkdir(parents=True)
+        with workers_at(settings.scheduler, [scratch, *{source.path for source in sources}]) as workers:
+            gathered = gather(sources, store, settings, selection, workers, progress.part(0, 0.45))
+            if earlier:
+                held = earlier_input(study, scratch / "earlier", progress.part(0.45, 0.5))
+                gathered = replace(gathered, inputs=[held, *gathered.inputs])
+            dropped: Counter[str] = Counter()
+            known, partitions = _plan(gathered.inputs, scratch, settings, dropped)
+            tallies = _split(partitions, draft, settings, workers, progress.part(0.5, 0.98))
+        for tally in tallies:
+            dropped.update(tally.dropped)
+        _require_fixes(tallies, dropped)
+
+        vessels = _vessels(known, tallies)
+        pq.write_table(vessels, draft.vessels_path)
+        manifest = describe(gathered, earlier, tallies, dropped, vessels, settings)
+        manifest["settings"]["area"] = str(area.resolve()) if area else None
+        draft.manifest_path.write_text(json.dumps(manifest, indent=1), encoding="utf-8")
+        info = provenance("voyages", draft, settings, summary=manifest["summary"])
+        write_info(draft.voyages_path, info | {"study": str(study.folder)})
+        folder.swap_in(draft, study)
+    progress(1.0, "Done")
+    figures = ("summary", "import", "skipped", "n_vessels", "n_voyages", "n_stops", "period", "bbox", "observed_days")
+    return {"output": str(output)} | {name: manifest[name] for name in figures}
+
+
+def _plan(
+    inputs: list[Input], scratch: Path, settings: VoyageSettings, dropped: Counter[str]
+) -> tuple[dict[str, dict[str, Any]], list[Partition]]:
+    """What is known of the wanted vessels, and those with rows dealt into partitions in the order of their ids."""
+    rows: Counter[str] = Counter()
+    votes: Votes = Counter()
+    elsewhere = {mmsi for item in inputs for mmsi in item.reading.elsewhere}
+    for item in inputs:
+        dropped.update(item.reading.dropped)
+        rows.update(item.reading.rows_by_vessel)
+        votes.update({(mmsi, field, value): count for mmsi, field, value, count in item.reading.votes})
+    known = elect(votes, sorted(rows.keys() - (elsewhere - {mmsi for mmsi, count in rows.items() if count})))
+    if settings.ship_types:
+        known = {mmsi: about for mmsi, about in known.items() if about["ship_type"] in settings.ship_types}
+        dropped[reasons.OTHER_TYPE] += sum(count for mmsi, count in rows.items() if mmsi not in known)
+
+    groups: list[list[str]] = []
+    size = PARTITION_ROWS
+    for mmsi in filter(rows.__getitem__, known):
+        if rows[mmsi] > limits.VESSEL_ROWS:
+            raise UserError(
+                f"Vessel '{mmsi}' has over {limits.VESSEL_ROWS:,} rows: check the column of vessel ids, "
+                "or choose a shorter period."
+            )
+        if size + rows[mmsi] > PARTITION_ROWS:
+            groups.append([])
+            size = 0
+        groups[-1].append(mmsi)
+        size += rows[mmsi]
+    return known, [
+        Partition(
+            scratch / f"part-{number:05d}",
+            {mmsi: known[mmsi] for mmsi in group},
+            [(item.folder, item.units) for item in inputs if not item.reading.rows_by_vessel.keys().isdisjoint(group)],
+        )
+        for number, group in enumerate(groups)
+    ]
+
+
+def _split(
+    partitions: list[Partition], draft: Study, settings: VoyageSettings, workers: Workers, progress: Progress
+) -> list[Tally]:
+    """The GeoPackage is written as the partitions come in, while the workers go on with the next."""
+    tallies: list[Tally] = []
+    if not partitions:
+        return tallies
+
+    def voyages() -> Iterator[pa.Table]:
+        splits = [workers.start(split_partition, partition, settings) for partition in partitions[: workers.width]]
+        writes, first_id = [], 0
+        for number, partition in enumerate(partitions):
+            progress(0.9 * number / len(partitions), "Splitting tracks into voyages")
+            tallies.append(splits[number]())
+            target = draft.fixes_path / f"{partition.stem.name}.parquet"
+            writes.append(workers.start(write_fixes, partition.stem, target, first_id))
+            splits += [workers.start(split_partition, ahead, settings) for ahead in partitions[len(splits) :][:1]]
+            first_id += tallies[-1].counts["voyages"]
+            yield read_arrow(partition.stem.with_suffix(".voyages"))
+        for wait in writes:
+            wait()
+
+    def stops() -> Iterator[pa.Table]:
+        for number, partition in enumerate(partitions):
+            progress(0.9 + 0.1 * number / len(partitions), "Writing stops")
+            yield read_arrow(partition.stem.with_suffix(".stops"))
+
+    features.write_layer(draft.voyages_path, "voyages", "LineString", voyages())
+    features.write_layer(draft.voyages_path, "stops", "Point", stops())
+    exits = pa.concat_tables(read_arrow(partition.stem.with_suffix(".exits")) for partition in partitions)
+    if len(exits):
+        pq.write_table(exits, draft.folder / EXITS)
+    return tallies
+
+
+def _require_fixes(tallies: list[Tally], dropped: Counter[str]) -> None:
+    if any(tally.counts["fixes"] for tally in tallies):
+        return
+    remedies = {
+        reasons.OTHER_TYPE: "No ship is of the chosen types: choose others (--ship-types), or include Unknown.",
+        reasons.OUTSIDE_AREA: "No fix lies in the chosen area: check it, longitude first (--bbox W,S,E,N).",
+        reasons.OUTSIDE_PERIOD: "No fix lies in the chosen period: check From (--start) and Until (--end).",
+        reasons.NOT_A_SHIP: "Only base stations, buoys or aircraft report a position: choose files with ships in them.",
+    }
+    fallback = "No row holds a ship's position: check the files and their columns."
+    raise UserError(next((remedy for reason, remedy in remedies.items() if dropped[reason]), fallback))
+
+
+def _vessels(known: dict[str, dict[str, Any]], tallies: list[Tally]) -> pa.Table:
+    n_fixes = {mmsi: count for tally in tallies for mmsi, count in tally.fixes_by_vessel.items()}
+    passed_over = {mmsi for tally in tallies for mmsi in tally.passed_over}
+    ships = {mmsi: about for mmsi, about in known.items() if mmsi not in passed_over}
+    counts = pa.array([n_fixes.get(mmsi, 0) for mmsi in ships], pa.int64())
+    return features.vessel_table(ships).append_column("n_fixes", counts)

@@ -1,0 +1,132 @@
+"""The second pass: clean and split the rows of some whole vessels. Each task reads and writes only files."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from ..ais.cleaning import Cleaned, clean
+from ..ais.rows import Rows
+from ..ais.spill import load_vessels, read_arrow, write_arrow
+from ..ais.units import Units
+from ..tracks import FIXES_SCHEMA, run_index
+from . import features
+from .motion import Motion
+from .splitting import split
+from .steps import VoyageSettings
+
+
+@dataclass(frozen=True)
+class Partition:
+    stem: Path  # of the files that it writes
+    vessels: dict[str, dict[str, Any]]  # in the order of their ids: name, ship_type, length_m
+    spills: list[tuple[Path, Units]]
+
+
+@dataclass(frozen=True)
+class Tally:
+    """What a partition holds, once split."""
+
+    fixes_by_vessel: dict[str, int]
+    passed_over: list[str]  # stations, and ships that stayed outside the area
+    dropped: Counter[str]
+    counts: Counter[str]
+    extent: list[float]  # least and greatest of: time, lat, lon, lon from 0 to 360; empty without fixes
+    digests: list[int]
+    gaps_s: np.ndarray  # a sample of the times between fixes
+
+
+def split_partition(partition: Partition, settings: VoyageSettings) -> Tally:
+    ids = list(partition.vessels)
+    cleaned = clean(load_vessels(partition.spills, ids), ids, settings.max_speed_kn)
+    rows = cleaned.rows
+    same_track = (np.diff(rows.vessel) == 0) & (np.diff(cleaned.track) == 0)
+    motion = Motion.of(same_track, rows.time_ms, cleaned.xyz, settings.gap_min * 60)
+    voyages, stops = split(motion, rows.sog, settings)
+    voyage = np.full(len(rows), -1)
+    sailing, offsets = voyages.fixes()
+    voyage[sailing] = run_index(offsets)
+
+    vessels = features.vessel_table(partition.vessels)
+    voyage_table = features.voyage_table(voyages, rows, motion, vessels)
+    stop_table = features.stop_table(stops, rows, motion, vessels, in_voyage=voyage >= 0)
+    tables = {"fixes": _fixes(cleaned, motion, voyage, ids), "voyages": voyage_table, "stops": stop_table}
+    for kind, table in (tables | {"exits": _exits(cleaned.exits, ids)}).items():
+        write_arrow(partition.stem.with_suffix(f".{kind}"), table)
+
+    counts = Counter(voyages=len(voyages), stops=len(stops), fixes=len(rows), fixes_in_voyages=len(sailing))
+    counts["fixes_in_stops"] = int(stop_table["n_fixes"].to_numpy().sum())
+    counts["derived"] = int(pc.sum(tables["fixes"]["derived"], min_count=0).as_py())
+    counts["legs"], counts["gaps"] = int(same_track.sum()), int((same_track & ~motion.joined).sum())
+    counts["joined_m"] = int(motion.metres.round().sum())
+    counts["voyage_m"] = int(motion.metres[voyages.legs()].round().sum())
+    n_fixes = dict(zip(ids, np.bincount(rows.vessel, minlength=len(ids)).tolist(), strict=True))
+    passed_over = [mmsi for mmsi, count in n_fixes.items() if count == 0]
+    gaps_s = np.diff(rows.time_ms)[same_track] / 1000
+    return Tally(
+        n_fixes,
+        passed_over,
+        cleaned.dropped,
+        counts,
+        _extent(rows),
+        _digests(cleaned, voyage),
+        gaps_s[:: len(gaps_s) // 1000 + 1],
+    )
+
+
+def write_fixes(stem: Path, target: Path, first_voyage_id: int) -> None:
+    """Voyages can be numbered through the study only once every earlier partition is split."""
+    table = read_arrow(stem.with_suffix(".fixes"))
+    table = table.set_column(len(FIXES_SCHEMA) - 1, "voyage_id", pc.add(table["voyage_id"], first_voyage_id))
+    encodings = dict.fromkeys(("time", "voyage_id", "track"), "DELTA_BINARY_PACKED")
+    with target.open("wb") as file:
+        # Without Arrow's own schema in the file, the dictionary of ids reads back as plain text.
+        pq.write_table(table, file, use_dictionary=["mmsi"], column_encoding=encodings, store_schema=False)
+
+
+def _fixes(cleaned: Cleaned, motion: Motion, voyage: np.ndarray, ids: list[str]) -> pa.Table:
+    rows = cleaned.rows
+    sog, cog = rows.sog.copy(), rows.cog.copy()
+    wanting = np.flatnonzero(np.isnan(sog) | np.isnan(cog))
+    for column, derived in zip((sog, cog), motion.derive(wanting, rows.lat), strict=True):
+        column[wanting] = np.where(np.isnan(column[wanting]), derived, column[wanting])
+    columns = [
+        pa.DictionaryArray.from_arrays(rows.vessel, pa.array(ids, pa.string())),
+        cleaned.track,
+        features.instants(rows.time_ms),
+        rows.lon,
+        rows.lat,
+        *(pa.array(values, from_pandas=True) for values in (sog, cog, rows.heading)),
+        np.isnan(rows.sog),
+        pa.array(voyage, mask=voyage < 0),
+    ]
+    return pa.table(columns, names=FIXES_SCHEMA.names)
+
+
+def _exits(rows: Rows, ids: list[str]) -> pa.Table:
+    mmsi = pa.array(ids, pa.string()).take(rows.vessel)
+    return pa.table({"mmsi": mmsi, "time": features.instants(rows.time_ms), "lon": rows.lon, "lat": rows.lat})
+
+
+def _extent(rows: Rows) -> list[float]:
+    if len(rows) == 0:
+        return []
+    columns = (rows.time_ms, rows.lat, rows.lon, np.where(rows.lon < 0, rows.lon + 360, rows.lon))
+    return [float(end) for values in columns for end in (values.min(), values.max())]
+
+
+def _digests(cleaned: Cleaned, voyage: np.ndarray) -> list[int]:
+    """Sums over the fixes that change when any fix or voyage does, however the vessels are partitioned."""
+    rows = cleaned.rows
+    role = (voyage >= 0) + 2 * (np.diff(voyage, prepend=-1) != 0) * (voyage >= 0) + 4 * cleaned.track
+    weight = rows.time_ms.view(np.uint64) * np.uint64(0x9E3779B97F4A7C15) | np.uint64(1)
+    bits = [rows.lon.view(np.uint64), rows.lat.view(np.uint64), role.astype(np.uint64) + np.uint64(1)]
+    bits += [np.nan_to_num(values, nan=-1).view(np.uint32) for values in (rows.sog, rows.cog, rows.heading)]
+    return [int((weight * values).sum()) for values in bits]

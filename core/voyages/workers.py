@@ -1,0 +1,125 @@
+"""Where tasks run: on this computer's threads, or on a Dask cluster."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any, Protocol
+
+from ..errors import UserError
+from ..progress import SILENT, Progress
+
+_MOST_THREADS = 6  # each holds a partition, of about 0.4 GB
+_CONNECT_S = 10
+_WAIT_FOR_WORKERS_S = 60
+
+
+class Workers(Protocol):
+    width: int  # how many tasks to keep started
+
+    def start(self, task: Callable[..., Any], *arguments: Any) -> Callable[[], Any]:
+        """Start a task. Calling what comes back waits for its result."""
+
+    def relay(self, progress: Progress) -> Progress:
+        """The progress that a task may be given."""
+
+
+class _Threads:
+    """The work is in numpy and Arrow, which let other threads run."""
+
+    def __init__(self, pool: ThreadPoolExecutor, threads: int) -> None:
+        self._pool, self.width = pool, threads + 1
+        self.over = threading.Event()
+
+    def start(self, task: Callable[..., Any], *arguments: Any) -> Callable[[], Any]:
+        return self._pool.submit(task, *arguments).result
+
+    def relay(self, progress: Progress) -> Progress:
+        def listen(share: float, text: str) -> None:
+            if self.over.is_set():  # a thread cannot be stopped from outside
+                raise KeyboardInterrupt
+            progress(share, text)
+
+        return Progress(listen)
+
+
+class _Cluster:
+    def __init__(self, client: Any) -> None:
+        self._client, self.width = client, 2 * sum(client.nthreads().values())
+
+    def start(self, task: Callable[..., Any], *arguments: Any) -> Callable[[], Any]:
+        from functools import partial
+
+        future = self._client.submit(partial(task, *arguments), pure=False)
+        return lambda: self._result(future)
+
+    def _result(self, future: Any) -> Any:
+        from concurrent.futures import CancelledError
+
+        from distributed import KilledWorker
+
+        while True:
+            try:
+                return future.result(_WAIT_FOR_WORKERS_S)
+            except TimeoutError:
+                if not self._client.nthreads():
+                    raise UserError("The Dask cluster has no workers left: start some, then run again.") from None
+            except (KilledWorker, CancelledError):
+                raise UserError("The Dask cluster lost a task: check its workers' memory, then run again.") from None
+
+    def relay(self, progress: Progress) -> Progress:
+        return SILENT
+
+
+@contextmanager
+def workers_at(scheduler: str, shared: Sequence[os.PathLike[str]]) -> Iterator[Workers]:
+    """`shared` are the paths that a cluster's workers must see."""
+    if scheduler:
+        with _connect(scheduler, [os.fspath(path) for path in shared]) as client:
+            yield _Cluster(client)
+        return
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    pool = ThreadPoolExecutor(min(cores, _MOST_THREADS))
+    threads = _Threads(pool, min(cores, _MOST_THREADS))
+    try:
+        yield threads
+    finally:
+        threads.over.set()
+        pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _connect(address: str, shared: list[str]) -> Iterator[Any]:
+    from .. import VERSION
+
+    try:
+        from distributed import Client
+    except ImportError:
+        raise UserError("A Dask scheduler needs the Dask extra: run pip install 'sealane[dask]'.") from None
+    try:
+        client = Client(address, timeout=_CONNECT_S, set_as_default=False)
+    except (OSError, ValueError):
+        raise UserError(f"No Dask scheduler answers at '{address}': check the address, or leave it out.") from None
+
+    def lacking() -> str:  # nested, so that it travels whole to a worker that has no Sealane
+        import importlib
+
+        try:
+            if importlib.import_module("sealane.core").VERSION != VERSION:
+                return f"Sealane {VERSION}"
+        except ImportError:
+            return f"Sealane {VERSION}"
+        return next((f"'{path}'" for path in shared if not os.access(path, os.F_OK)), "")
+
+    with client:
+        try:
+            client.wait_for_workers(1, _WAIT_FOR_WORKERS_S)
+        except TimeoutError:
+            raise UserError(f"The Dask cluster at '{address}' has no workers: start some, then run again.") from None
+        for worker, missing in client.run(lacking, on_error="ignore").items():
+            if missing:
+                raise UserError(f"The Dask worker {worker} lacks {missing}: give all workers Sealane and the files.")
+        yield client
