@@ -1,6 +1,7 @@
 """Every step, in the order an analyst meets them. Like the `steps` modules, it needs only the standard library."""
 
 from .classifier import steps as classifier
+from .export import steps as export
 from .report import steps as report
 from .routes import steps as routes
 from .steps import Step
@@ -9,5 +10,7 @@ from .violations import steps as violations
 from .voyages import steps as voyages
 
 STEPS: dict[str, Step] = {
-    step.name: step for area in (voyages, routes, violations, classifier, traffic, report) for step in area.STEPS
+    step.name: step
+    for area in (voyages, routes, violations, classifier, traffic, report, export)
+    for step in area.STEPS
 }

@@ -41,6 +41,14 @@ def east_north(xyz: np.ndarray, lon0: ArrayLike, lat0: ArrayLike) -> tuple[np.nd
     return (offset * east).sum(axis=-1), (offset * north).sum(axis=-1)
 
 
+def from_east_north(east_m: np.ndarray, north_m: np.ndarray, lon0: ArrayLike, lat0: ArrayLike) -> np.ndarray:
+    """The inverse of `east_north`: the points of the surface below the tangent plane."""
+    east, north = axes(lon0, lat0)
+    drop = RADIUS_M - np.sqrt(np.maximum(RADIUS_M**2 - east_m**2 - north_m**2, 0.0))
+    offset = east_m[..., None] * east + north_m[..., None] * north - drop[..., None] * np.cross(east, north)
+    return np.asarray(to_xyz(lon0, lat0) + offset)
+
+
 def axes(lon: ArrayLike, lat: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     """The unit vectors that point east and north at a place."""
     lam, phi = np.radians(lon), np.radians(lat)

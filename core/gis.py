@@ -14,7 +14,7 @@ import shapely
 from pyogrio.errors import DataLayerError, DataSourceError
 
 from .errors import UserError
-from .results import write_info
+from .results import holds_layers, write_info
 from .tracks import run_index
 
 
@@ -57,12 +57,19 @@ def write_layer(path: Path, name: str, layer: Layer, driver: str = "GPKG", **opt
         raise UserError(f"Cannot write '{path.name}' ({error}): check that the disk has room.") from None
 
 
+def layer_names(path: Path) -> list[str]:
+    """The layers of a result, the main one first."""
+    names = []
+    if holds_layers(path):
+        names = [name for name, geometry_type in pyogrio.list_layers(path) if geometry_type]
+    if not names:
+        raise UserError(f"'{path}' is missing or is no GeoPackage: choose a Sealane result.")
+    return names
+
+
 def read_layer(path: Path, name: str, **options: Any) -> Layer:
     """A layer that Sealane wrote; its fields come as Arrow arrays."""
-    try:
-        names = list(pyogrio.list_layers(path)[:, 0])
-    except DataSourceError:
-        raise UserError(f"'{path}' is missing or is no GeoPackage: choose a Sealane result.") from None
+    names = layer_names(path)
     if name not in names:
         raise UserError(f"'{path}' has no layer '{name}': choose from {', '.join(names)}.")
     about, table = pyogrio.read_arrow(path, layer=name, **options)

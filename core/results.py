@@ -36,14 +36,23 @@ def write_info(path: Path, info: dict[str, Any]) -> None:
 
 def read_info(path: Path) -> dict[str, Any] | None:
     """The record of a result, or None for a file that Sealane did not make."""
-    try:
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)) as database:
-            info: dict[str, Any] = json.loads(database.execute("SELECT json FROM sealane_info").fetchone()[0])
-    except sqlite3.Error:
-        return None
-    return info
+    rows = _query(path, "SELECT json FROM sealane_info")
+    return json.loads(rows[0][0]) if rows else None
+
+
+def holds_layers(path: Path) -> bool:
+    return bool(_query(path, "SELECT 1 FROM gpkg_contents"))
 
 
 def is_stale(info: dict[str, Any], study: Study) -> bool:
     """Whether the study's AIS has changed since the result was made."""
     return bool(info["import_id"] != study.manifest()["import_id"])
+
+
+def _query(path: Path, sql: str) -> list[Any]:
+    """No rows where the file is no database or lacks the table. It takes no lock and leaves no journal."""
+    try:
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)) as database:
+            return database.execute(sql).fetchall()
+    except sqlite3.Error:
+        return []

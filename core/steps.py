@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import importlib
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Literal
 
+from .errors import UserError
 from .progress import Progress
+from .results import holds_layers, read_info
 from .settings import Settings
 
 Outcome = dict[str, Any]
@@ -44,9 +47,25 @@ class Step:
     module: str  # below `core`; its `run` takes the ports, `settings` and `progress` by name
 
     def run(self, settings: Settings, progress: Progress, **paths: Any) -> Outcome:
+        for port in self.ports:
+            if port.kind == "new_file" and paths.get(port.name):
+                self._check_target(port, paths)
         module = importlib.import_module(f".{self.module}", __package__)
         outcome: Outcome = module.run(**paths, settings=settings, progress=progress)
         return outcome
+
+    def _check_target(self, port: Port, paths: dict[str, Any]) -> None:
+        """A step replaces its own earlier result, but never an input or a GeoPackage with other work in it."""
+        target: Path = paths[port.name]
+        if port.suffixes and target.suffix.lower() not in port.suffixes:
+            raise UserError(f"Cannot write '{target.name}': give it a name that ends in {' or '.join(port.suffixes)}.")
+        if not target.is_file():
+            return
+        given = (value if isinstance(value, list) else [value] for name, value in paths.items() if name != port.name)
+        if any(path and path.exists() and path.samefile(target) for some in given for path in some):
+            raise UserError(f"'{target}' is an input of this step: choose another name for the result.")
+        if holds_layers(target) and (read_info(target) or {}).get("step") != self.name:
+            raise UserError(f"'{target}' holds other layers, which would be lost: choose another name, or delete it.")
 
 
 STUDY = Port("study", "study", "Study", "The study folder that the AIS was loaded into.")

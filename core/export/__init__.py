@@ -1,0 +1,1 @@
+"""Result layers as files for other programs."""

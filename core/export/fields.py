@@ -1,0 +1,76 @@
+"""Fit a layer's fields to formats that hold less than a GeoPackage, without losing anything."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from itertools import count
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+Fields = Mapping[str, Any]
+
+SHORT_NAMES = {
+    "ship_length_m": "ship_len_m",
+    "n_crossings": "crossings",
+}
+"""Every field of ours whose name is over a shapefile's 10 characters."""
+
+_NAME_BYTES = 10
+_TEXT_BYTES = 254
+
+
+def times_as_text(fields: Fields) -> dict[str, Any]:
+    """ISO 8601 in UTC: a shapefile's dates have no time of day."""
+    return {name: _iso(values) if pa.types.is_timestamp(values.type) else values for name, values in fields.items()}
+
+
+def for_spreadsheet(fields: Fields) -> dict[str, Any]:
+    """An apostrophe goes before text that a spreadsheet would run as a formula. A number stays as it is."""
+    safe = times_as_text(fields)
+    for name, values in safe.items():
+        if _is_text(values):
+            guarded = pc.replace_substring_regex(values, r"^(\s*[=+\-@]|[\t\r])", r"'\1")
+            safe[name] = pc.if_else(pc.match_substring_regex(values, r"^-\d+(\.\d+)?$"), values, guarded)
+    return safe
+
+
+def for_shapefile(fields: Fields) -> dict[str, Any]:
+    """Short names. Text that is too long for one field goes on in `name_2`, `name_3` and so on."""
+    fitted: dict[str, Any] = {}
+    for name, values in times_as_text(fields).items():
+        for part in _text_parts(values) if _is_text(values) else [values]:
+            fitted[_free_name(SHORT_NAMES.get(name, name), fitted)] = part
+    return fitted
+
+
+def _is_text(values: Any) -> bool:
+    return bool(pa.types.is_string(values.type) or pa.types.is_large_string(values.type))
+
+
+def _iso(times: Any) -> Any:
+    text = pc.strftime(times.cast(pa.timestamp("ms")), "%Y-%m-%dT%H:%M:%SZ")
+    return pc.replace_substring(text, ".000Z", "Z")
+
+
+def _text_parts(values: Any) -> list[Any]:
+    if (pc.max(pc.binary_length(values)).as_py() or 0) <= _TEXT_BYTES:
+        return [values]
+    texts = values.to_pylist()
+    heads = [text and _cut(text, _TEXT_BYTES) for text in texts]
+    rests = [text[len(head) :] or None if text else None for text, head in zip(texts, heads, strict=True)]
+    return [pa.array(heads, pa.string()), *_text_parts(pa.array(rests, pa.string()))]
+
+
+def _cut(text: str, most_bytes: int) -> str:
+    """The longest start of `text` that fits. It is not cut beside a space, which dBASE would drop."""
+    head = text.encode()[:most_bytes].decode(errors="ignore")
+    ends = (end for end in range(len(head), 0, -1) if " " not in text[end - 1 : end + 1])
+    return head[: next(ends, len(head))]
+
+
+def _free_name(name: str, taken: Fields) -> str:
+    endings = ("" if number == 1 else f"_{number}" for number in count(1))
+    names = (_cut(name, _NAME_BYTES - len(ending)) + ending for ending in endings)
+    return next(short for short in names if short not in taken)

@@ -1,0 +1,125 @@
+"""Part DBSCAN's clusters of sub-trajectories into lanes.
+
+Density links pieces through every junction and round every berth, so one cluster can hold a whole
+harbour, with ships heading every way. A lane is traced along the busiest sailed run of a cluster, takes
+the pieces that go its way, and ends where its traffic does; then the next is traced in what is left.
+"""
+
+from __future__ import annotations
+
+import heapq
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from ..progress import Progress
+from .paths import Paths, Stretches, arc_m, stations, true_runs, unit
+from .refine import STEP_M, settle
+from .sections import headings
+
+_SAME_WAY = np.cos(np.radians(35))
+_THINNEST = 0.2  # of its busiest point's traffic: where less goes on, a lane ends
+_SHORTEST = 2.5  # times eps
+
+
+def trace(
+    paths: Paths,
+    pieces: Stretches,
+    clusters: np.ndarray,
+    crowding: np.ndarray,
+    eps_m: float,
+    min_voyages: int,
+    progress: Progress,
+) -> list[np.ndarray]:
+    """The line of each lane, busiest first."""
+    shapes = paths.shapes(pieces, 3)
+    middles = KDTree(shapes[:, 1])
+    free, untried = clusters >= 0, clusters >= 0
+    worth = np.concatenate([[0.0], np.cumsum(crowding * pieces.length_m)])
+    # A run follows one voyage through clustered pieces; a single noise piece does not end it.
+    touching = np.isclose(pieces.start[1:], pieces.stop[:-1], rtol=0, atol=0.01)
+    bridged = np.zeros(len(pieces), bool)
+    bridged[1:-1] = ~free[1:-1] & free[:-2] & free[2:]
+    untried |= bridged
+    queue: list[tuple[float, int, int]] = []
+
+    def offer(first: int, last: int) -> None:
+        linked = untried[first : last - 1] & untried[first + 1 : last] & touching[first : last - 1]
+        for start, stop in true_runs(linked) + first:
+            if pieces.stop[stop] - pieces.start[start] >= _SHORTEST * eps_m:
+                heapq.heappush(queue, (worth[start] - worth[stop + 1], start, stop + 1))
+
+    def following(line: np.ndarray) -> np.ndarray:
+        near = np.unique(np.concatenate(middles.query_ball_point(stations(line, eps_m), 1.2 * eps_m))).astype(int)
+        near = near[free[near] | untried[near]]
+        return near[assign([line], shapes[near], eps_m) == 0]
+
+    offer(0, len(pieces))
+    lines = []
+    while queue:
+        _, first, last = heapq.heappop(queue)
+        if not untried[first:last].all():
+            offer(first, last)
+            continue
+        places = stations(np.array([[pieces.start[first]], [pieces.stop[last - 1]]]), STEP_M)[:, 0]
+        places = places[: _until_it_doubles_back(paths.at(places), eps_m)]
+        along = following(paths.at(places))
+        along = along[free[along]]
+        start, stop = _carried(paths.at(places), shapes[along], pieces.voyage[along], eps_m, min_voyages)
+        if stop > start and places[stop - 1] - places[start] >= _SHORTEST * eps_m:
+            places = places[start:stop]
+            line = settle(paths.at(places), paths, pieces[along], rounds=6)
+            if line is not None and arc_m(line)[-1] >= _SHORTEST * eps_m:
+                lines.append(line)
+                taken = following(line)
+                free[taken] = untried[taken] = False
+                progress(1 - untried.sum() / (clusters >= 0).sum(), "Tracing lanes")
+        untried[first:last] &= (pieces.stop[first:last] <= places[0]) | (pieces.start[first:last] >= places[-1])
+        offer(first, last)
+    return lines
+
+
+def assign(lines: list[np.ndarray], shapes: np.ndarray, eps_m: float) -> np.ndarray:
+    """For each piece the nearest line that it runs along, within eps and going its way; else -1."""
+    if not lines or not len(shapes):
+        return np.full(len(shapes), -1)
+    points, ahead = np.concatenate(lines), np.concatenate([headings(line) for line in lines])
+    owner = np.repeat(np.arange(len(lines)), [len(line) for line in lines])
+    middle, course = shapes[:, 1], unit(shapes[:, -1] - shapes[:, 0])
+    # Scaled so that the widest allowed difference of course weighs as much as eps.
+    turn_m = eps_m / np.sqrt(2 - 2 * _SAME_WAY)
+    tree = KDTree(np.hstack([points, turn_m * ahead]))
+    gap_m, nearest = tree.query(np.hstack([middle, turn_m * course]), distance_upper_bound=eps_m)
+    return np.where(np.isfinite(gap_m), owner[nearest % len(points)], -1)
+
+
+def _until_it_doubles_back(line: np.ndarray, eps_m: float) -> int:
+    """How many points of the line come before it meets itself: out and back are two lanes."""
+    along, ahead = arc_m(line), headings(line)
+    earlier, later = KDTree(line).query_pairs(2 * eps_m, output_type="ndarray").T
+    against = (ahead[earlier] * ahead[later]).sum(axis=1) < -0.5
+    # Noisy fixes make small loops too, but only a real turn goes on for some way.
+    turned = against & (along[later] - along[earlier] > 2 * eps_m)
+    lapped = ~against & (along[later] - along[earlier] > 8 * eps_m)
+    ends = np.concatenate([(earlier + later)[turned] // 2, later[lapped]])
+    return int(max(ends.min(initial=len(line)), 8))
+
+
+def _carried(
+    line: np.ndarray, shapes: np.ndarray, voyage: np.ndarray, eps_m: float, min_voyages: int
+) -> tuple[int, int]:
+    """The busiest range of the line's points that enough voyages sail right through."""
+    voyages, column = np.unique(voyage, return_inverse=True)
+    if len(voyages) < min_voyages:
+        return 0, 0
+    first, last = np.sort(KDTree(line).query(shapes[:, [0, -1]])[1], axis=1).T
+    steps = np.zeros((len(line) + 1, len(voyages)), np.int32)
+    np.add.at(steps, (first, column), 1)
+    np.add.at(steps, (last + 1, column), -1)
+    present = steps.cumsum(axis=0)[:-1] > 0
+    span = max(1, round(eps_m / 2 / arc_m(line)[-1] * len(line)))
+    index = np.arange(len(line))
+    through = (present[np.maximum(index - span, 0)] & present[np.minimum(index + span, len(line) - 1)]).sum(axis=1)
+    runs = true_runs(through >= max(min_voyages, _THINNEST * through.max()))
+    start, stop = max(runs, key=lambda run: through[run[0] : run[1]].sum(), default=(0, 0))
+    return (max(start - span, 0), min(stop + span, len(line))) if stop else (0, 0)

@@ -1,0 +1,34 @@
+"""Match whole lines by their Fréchet distance, the widest gap when both are sailed in order."""
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from . import distances
+
+_CANDIDATES = 8
+
+
+def closest(shapes: np.ndarray, lines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each shape, the few nearest lines and their distances in metres, nearest first."""
+    outline = np.linspace(0, shapes.shape[1] - 1, 4).astype(int)
+    count = min(_CANDIDATES, len(lines))
+    tree = KDTree(lines[:, outline].reshape(len(lines), -1))
+    candidates = tree.query(shapes[:, outline].reshape(len(shapes), -1), range(1, count + 1))[1]
+    rows = np.repeat(np.arange(len(shapes)), count)
+    gaps_m = distances.pairs(distances.FRECHET, shapes, rows, lines, candidates.ravel()).reshape(-1, count)
+    order = gaps_m.argsort(axis=1)
+    return np.take_along_axis(candidates, order, axis=1), np.take_along_axis(gaps_m, order, axis=1)
+
+
+def pair_off(lines: np.ndarray, partners: np.ndarray, within_m: np.ndarray) -> list[tuple[int, int]]:
+    """Pairs (i, j) with `lines[i]` close to `partners[j]`: the closest first, and no index twice."""
+    candidates, gaps_m = closest(lines, partners)
+    rows, ranks = np.nonzero(gaps_m <= np.minimum(within_m[:, None], within_m[candidates]))
+    taken: set[int] = set()
+    found = []
+    for index in np.argsort(gaps_m[rows, ranks], kind="stable"):
+        i, j = int(rows[index]), int(candidates[rows[index], ranks[index]])
+        if i != j and not taken & {i, j}:
+            taken |= {i, j}
+            found.append((i, j))
+    return found

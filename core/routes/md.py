@@ -1,0 +1,92 @@
+"""Lanes from parts of voyages: DBSCAN on sub-trajectories, by the TRACLUS and merge distances."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+
+import numpy as np
+from scipy import sparse
+from scipy.spatial import KDTree
+from sklearn.cluster import DBSCAN
+
+from ..progress import Progress
+from . import distances, lanes, pieces
+from .paths import Found, Paths, Route, Stretches, groups, sample
+from .plots import k_distance_plot
+from .steps import RouteSettings
+
+COARSE = 3
+"""Points per sub-trajectory. With more, the merge distance finds neighbours in a lane unlike each other."""
+
+_CANDIDATES = 32  # the nearest pieces that are tested; more cannot change which are cores
+_CORE_SHARE = 0.9
+
+
+def find(paths: Paths, settings: RouteSettings, progress: Progress) -> Found:
+    progress(0.0, "Cutting voyages at their feature points")
+    every, cutting = pieces.cut(paths, settings)
+    sampled = np.isin(every.voyage, sample(np.arange(len(paths)), settings.max_sample, settings.seed))
+    some = every[sampled]
+    if len(some) <= settings.min_lns:
+        return Found([], every)
+
+    progress(0.05, "Clustering sub-trajectories")
+    shapes = paths.shapes(some, COARSE)
+    neighbours, gaps_m = _neighbours(some, shapes, settings)
+    k_distance = np.sort(gaps_m, axis=1)[:, settings.min_lns - 2]
+    finite = np.sort(k_distance[np.isfinite(k_distance)])
+    if not len(finite):
+        return Found([], every)
+    # Below a third of a piece's length, eps would measure where voyages were cut, not where they sailed.
+    eps_m = settings.eps_m or float(
+        np.clip(np.quantile(finite, _CORE_SHARE), *np.array([1 / 3, 1]) * cutting.longest_m)
+    )
+    clusters = _dbscan(neighbours, gaps_m, eps_m, settings.min_lns)
+
+    crowding = 1 / (10.0 + np.minimum(gaps_m, 2 * eps_m).mean(axis=1))
+    lines = lanes.trace(paths, some, clusters, crowding, eps_m, settings.min_voyages, progress.part(0.3, 0.95))
+
+    labels = lanes.assign(lines, paths.shapes(every, COARSE), eps_m)
+    labels[np.flatnonzero(sampled)[clusters < 0]] = -1
+    routes = []
+    for rows in groups(labels):
+        if len(np.unique(every.voyage[rows])) >= settings.min_voyages:
+            routes.append(Route(lines[labels[rows[0]]], every[rows]))
+        else:
+            labels[rows] = -1
+    summary = [
+        f"Turns over {cutting.turn_deg_min:.3g}°/min and speed changes over {cutting.speed_kn_min:.2g} kn/min cut "
+        f"the voyages into {len(every):,} sub-trajectories of up to {cutting.longest_m:,.0f} m.",
+        f"DBSCAN ran with eps {eps_m:,.0f} m, {'as set' if settings.eps_m else 'chosen from the data'}.",
+    ]
+    plot = k_distance_plot(finite, "Sub-trajectories", "m", [{"label": "eps", "y": eps_m}])
+    return Found(routes, every[labels < 0], summary, [plot], {"eps_m": eps_m, **asdict(cutting)})
+
+
+def _neighbours(some: Stretches, shapes: np.ndarray, settings: RouteSettings) -> tuple[np.ndarray, np.ndarray]:
+    """Each piece's nearest others and their TRACLUS distances: infinite where they can be no neighbours."""
+    count = min(max(_CANDIDATES, 3 * settings.min_lns) + 1, len(some))
+    ends = shapes[:, [0, -1]].reshape(len(shapes), -1)
+    neighbours = KDTree(ends).query(ends, count, workers=-1)[1]
+    rows, columns = np.repeat(np.arange(len(some)), count), neighbours.ravel()
+    gaps_m = distances.pairs(distances.TRACLUS, shapes, rows, shapes, columns)
+
+    chords = shapes[:, -1] - shapes[:, 0]
+    alike = (some.voyage[rows] != some.voyage[columns]) & (
+        np.einsum("ij,ikj->ik", chords, chords[neighbours]).ravel() > 0
+    )
+    if settings.similarity != "none":
+        kind = {"md": distances.MERGE, "dtw": distances.DTW, "lcss": distances.LCSS}[settings.similarity]
+        unlike = distances.pairs(kind, shapes, rows, shapes, columns, np.median(some.length_m) / 2)
+        if kind == distances.DTW:
+            unlike /= COARSE * (some.length_m[rows] + some.length_m[columns]) / 2
+        alike &= unlike <= settings.similarity_limit
+    return neighbours, np.where(alike, gaps_m, np.inf).reshape(neighbours.shape)
+
+
+def _dbscan(neighbours: np.ndarray, gaps_m: np.ndarray, eps_m: float, min_lns: int) -> np.ndarray:
+    rows, ranks = np.nonzero(gaps_m <= eps_m)
+    graph = sparse.csr_array((np.ones(len(rows)), (rows, neighbours[rows, ranks])), shape=(len(gaps_m),) * 2)
+    # Every stored pair is within eps, so each counts as 1. DBSCAN counts a piece as its own neighbour.
+    graph = graph.maximum(graph.T).maximum(sparse.eye_array(len(gaps_m))).tocsr()
+    return np.asarray(DBSCAN(1.0, min_samples=min_lns, metric="precomputed").fit_predict(graph))

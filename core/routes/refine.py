@@ -1,0 +1,123 @@
+"""Keep a route to the water. No chart is needed: water is where the route's own ships were seen.
+
+A mean of tracks can lie on land, inside a bend or on an island that they pass on both sides. So a
+route is first threaded along really sailed legs, and then only eased towards the middle of the traffic.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+from numba import njit
+from scipy.ndimage import gaussian_filter1d
+
+from . import distances
+from .paths import POINTS, Paths, Stretches, arc_m, resample, stations, true_runs
+from .sections import Sections, cross, smooth
+
+STEP_M = 30.0
+_TETHER_M = 40.0  # how far a route may lie from the nearest crossing, and move in one round
+_SWITCH_M = 60.0  # how near two voyages must be for the thread to pass from one to the other
+_SLACK_M = 150.0  # a leg is trusted less this far from a fix, because it cuts corners
+_THREADED = 24  # voyages
+
+
+def refine(draft: np.ndarray, paths: Paths, members: Stretches) -> np.ndarray | None:
+    """The route of whole voyages, from its decoded `draft`; None if they were not seen to sail it."""
+    return settle(thread(draft, paths, members), paths, members)
+
+
+def thread(draft: np.ndarray, paths: Paths, members: Stretches) -> np.ndarray:
+    """The chain of sailed legs that stays closest to the voyages' median line."""
+    stray_m = distances.to_one(distances.DTW, paths.shapes(members), resample(draft)) / POINTS
+    members = members[np.argsort(stray_m + paths.unseen_m(members))[:_THREADED]]
+    points = int(np.clip(np.median(members.length_m) / (2 * STEP_M), 16, 400))
+    dense = members.spread(2 * points)
+    lines = paths.at(dense)
+    axis = draft
+    for _ in range(2):
+        abreast = _abreast(resample(axis, points), lines)
+        places = np.take_along_axis(dense, abreast, axis=1).T
+        axis = smooth(np.median(paths.at(places), axis=1), 1.0)
+    spots, leg = paths.at(places), paths.leg_at(places)
+    slack_m = np.minimum(places - paths.along[leg], paths.along[leg + 1] - places)
+    cost = np.linalg.norm(spots - axis[:, None], axis=2) + 0.3 * slack_m + 1e5 * ~paths.seen[leg]
+    chosen = _cheapest_chain(spots, cost)
+    # Follow each chosen voyage fix by fix, from where the chain joins it to where it leaves.
+    turns = np.flatnonzero(np.diff(chosen, prepend=-1))
+    parts = []
+    for first, last in zip(turns, [*turns[1:], points - 1], strict=True):
+        start, stop = places[first, chosen[first]], places[last, chosen[first]]
+        between = paths.along[paths.leg_at(start) + 1 : paths.leg_at(stop) + 1]
+        parts.append(np.concatenate([[start], between, [stop]]))
+    return paths.at(np.concatenate(parts))
+
+
+def settle(line: np.ndarray, paths: Paths, members: Stretches, rounds: int = 4) -> np.ndarray | None:
+    """Ease a sailed line towards the middle of the traffic near it, and keep its longest observed part."""
+    reach_m = max(500.0, 0.1 * arc_m(line)[-1])
+    for _ in range(rounds):
+        sections = cross(smooth(stations(line, STEP_M), 1.0), paths, members, reach_m)
+        line = sections.shifted(gaussian_filter1d(_pull_m(sections), 1.5, mode="nearest"))
+    line = stations(line, STEP_M)
+    sailed = (np.abs(cross(line, paths, members, reach_m).offset_m) <= 2 * _TETHER_M).any(axis=1)
+    for start, stop in true_runs(~sailed):
+        # No leg crosses the sections at the very ends, or at the point of a sharp turn.
+        sailed[start:stop] = (stop - start - 1) * arc_m(line[:2])[-1] <= 3 * STEP_M
+    start, stop = max(true_runs(sailed), key=lambda run: run[1] - run[0], default=(0, 0))
+    return line[start:stop] if stop - start >= 6 else None
+
+
+def _pull_m(sections: Sections) -> np.ndarray:
+    """At each section, one step of mean shift that stays tethered to a real crossing."""
+    crossed = sections.leg >= 0
+    offset_m = np.where(crossed, sections.offset_m, 1e9)
+    rows = np.arange(len(offset_m))
+    # As wide as the nearer half of the traffic, so that ships beyond an island have no say.
+    width_m = np.maximum(np.sort(np.abs(offset_m), axis=1)[rows, crossed.sum(axis=1) // 2 % offset_m.shape[1]], 50.0)
+    weight = crossed * np.exp(-0.5 * (offset_m / width_m[:, None]) ** 2)
+    weight /= 1 + (np.nan_to_num(sections.slack_m) / _SLACK_M) ** 2
+    pull_m = np.clip((weight * offset_m).sum(axis=1) / (weight.sum(axis=1) + 1e-12), -_TETHER_M, _TETHER_M)
+    nearest_m = offset_m[rows, np.abs(offset_m - pull_m[:, None]).argmin(axis=1)]
+    tethered_m = np.clip(pull_m, nearest_m - _TETHER_M, nearest_m + _TETHER_M)
+    return np.where(np.abs(nearest_m) <= 4 * _TETHER_M, tethered_m, 0.0)
+
+
+@njit(cache=True)
+def _abreast(axis: np.ndarray, lines: np.ndarray) -> np.ndarray:
+    """For each line, the index of its point that DTW matches best with each point of the axis."""
+    match = np.zeros((len(lines), len(axis)), np.int64)
+    for row in range(len(lines)):
+        line = lines[row]
+        cost = distances.warping_costs(axis, line, False)
+        i, j = len(axis) - 1, len(line) - 1
+        match[row, i] = j
+        while i or j:
+            least = min(cost[i, j], cost[i, j + 1], cost[i + 1, j])
+            up, left = cost[i + 1, j] > least or cost[i, j] == least, cost[i, j + 1] > least or cost[i, j] == least
+            i, j = i - up, j - (left or not up)
+            if up or distances.gap(axis, i, line, j) < distances.gap(axis, i, line, match[row, i]):
+                match[row, i] = j
+        match[row, 0], match[row, -1] = 0, len(line) - 1
+    return match
+
+
+@njit(cache=True)
+def _cheapest_chain(spots: np.ndarray, cost: np.ndarray) -> np.ndarray:
+    """The voyage to follow at each step (Viterbi). It changes only between voyages that are side by side."""
+    steps, voyages = cost.shape
+    total, came_from = cost.copy(), np.zeros((steps, voyages), np.int64)
+    for step in range(1, steps):
+        for now in range(voyages):
+            best, came_from[step, now] = total[step - 1, now], now
+            for before in range(voyages):
+                apart_m = distances.gap(spots[step], now, spots[step], before)
+                if apart_m <= _SWITCH_M and total[step - 1, before] + apart_m < best:
+                    best, came_from[step, now] = total[step - 1, before] + apart_m, before
+            total[step, now] += best
+    chain = np.zeros(steps, np.int64)
+    for voyage in range(voyages):
+        if total[-1, voyage] < total[-1, chain[-1]]:
+            chain[-1] = voyage
+    for step in range(steps - 1, 0, -1):
+        chain[step - 1] = came_from[step, chain[step]]
+    return chain

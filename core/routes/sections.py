@@ -1,0 +1,92 @@
+"""Cross-sections of a route, and where each of its voyages crosses them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+from scipy.ndimage import gaussian_filter1d
+
+from .paths import Paths, Stretches, sample, unit
+
+MOST_VOYAGES = 400
+"""A busier route is measured on a sample of this many voyages."""
+
+
+@dataclass(frozen=True)
+class Sections:
+    """Arrays of (sections, voyages) have NaN, or leg -1, where a voyage was not seen to cross."""
+
+    centre: np.ndarray
+    starboard: np.ndarray  # unit vectors
+    offset_m: np.ndarray  # to starboard of the centre
+    leg: np.ndarray
+    slack_m: np.ndarray  # from the crossing to the nearer end of its leg
+
+    def shifted(self, offset_m: np.ndarray) -> np.ndarray:
+        return np.asarray(self.centre + offset_m[:, None] * self.starboard)
+
+
+def smooth(line: np.ndarray, sigma: float) -> np.ndarray:
+    """A Gaussian mean over about `sigma` points that leaves the ends where they are."""
+    pad = int(4 * sigma) + 1
+    padded = np.pad(line, ((pad, pad), (0, 0)), mode="reflect", reflect_type="odd")
+    return np.asarray(gaussian_filter1d(padded, sigma, axis=0)[pad:-pad])
+
+
+def headings(line: np.ndarray) -> np.ndarray:
+    return unit(np.gradient(smooth(line, 1.5), axis=0))
+
+
+def cross(line: np.ndarray, paths: Paths, members: Stretches, reach_m: float) -> Sections:
+    """A section at each point of `line`, with one crossing per voyage: the nearest that goes the same way."""
+    voyages = sample(np.unique(members.voyage), MOST_VOYAGES)
+    members = members[np.isin(members.voyage, voyages)]
+    ahead = headings(line)
+    starboard = unit(np.cross(ahead, line))
+    spans = np.stack(
+        [np.searchsorted(voyages, members.voyage), paths.leg_at(members.start), paths.leg_at(members.stop)]
+    )
+    found = _cross(
+        np.ascontiguousarray(line), ahead, starboard, paths.xyz, paths.seen, spans, len(voyages), float(reach_m)
+    )
+    return Sections(line, starboard, *found)
+
+
+@njit(cache=True)
+def _cross(
+    centre: np.ndarray,
+    ahead: np.ndarray,
+    starboard: np.ndarray,
+    xyz: np.ndarray,
+    seen: np.ndarray,
+    spans: np.ndarray,
+    voyages: int,
+    reach_m: float,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    shape = (len(centre), voyages)
+    offset_m, slack_m, legs = np.full(shape, np.nan), np.full(shape, np.nan), np.full(shape, -1)
+    for s in range(len(centre)):
+        for span in range(spans.shape[1]):
+            voyage, first, last = spans[0, span], spans[1, span], spans[2, span]
+            after = _towards(xyz, first, centre, ahead, s)
+            for leg in range(first, last + 1):
+                before, after = after, _towards(xyz, leg + 1, centre, ahead, s)
+                if not (before <= 0 < after and seen[leg]):
+                    continue
+                share = before / (before - after)
+                side = _towards(xyz, leg, centre, starboard, s)
+                drift = _towards(xyz, leg + 1, centre, starboard, s) - side
+                offset = side + share * drift
+                same_way = abs(drift) < 2 * (after - before)  # within 63°
+                if same_way and abs(offset) <= reach_m and not abs(offset) >= abs(offset_m[s, voyage]):
+                    offset_m[s, voyage], legs[s, voyage] = offset, leg
+                    slack_m[s, voyage] = min(share, 1 - share) * np.hypot(drift, after - before)
+    return offset_m, legs, slack_m
+
+
+@njit(cache=True, inline="always")
+def _towards(xyz: np.ndarray, fix: int, centre: np.ndarray, axis: np.ndarray, s: int) -> float:
+    x, y, z = xyz[fix, 0] - centre[s, 0], xyz[fix, 1] - centre[s, 1], xyz[fix, 2] - centre[s, 2]
+    return x * axis[s, 0] + y * axis[s, 1] + z * axis[s, 2]
