@@ -13,7 +13,7 @@ from .errors import Question
 # Best first, as `key` spells them.
 _NAMES = {
     "mmsi": "mmsi mmsinumber mmsino mmsinr sourcemmsi shipmmsi vesselmmsi ssvid userid 水上移动业务标识码 船舶mmsi "
-    "vesselid shipid craftid boatid 船舶id 渔船id 船id 船舶编号 trackid trajectoryid trajid imo id vessel ship",
+    "vesselid shipid craftid boatid 船舶id 渔船id 船id 船舶编号 trackid trajectoryid trajid id vessel ship",
     "time": "basedatetime timestamp datetime dtpos tspos positiontimestamp positiontime timeposition timeoffix fixtime "
     "postime msgtime messagetime datetimestamp dateandtime 定位时间 时间 时间戳 日期时间 time ts t epoch unixtime "
     "unixtimestamp timeepoch tstamp utc reporttime reportedat receivetime receivedtime receivedat received "
@@ -86,7 +86,7 @@ def require_roles(roles: dict[str, int], names: Sequence[str], file: str, header
     words = ", ".join(ROLES[role][0].lower() + ROLES[role][1:] for role in missing)
     example = " ".join(f"--columns {role}={'NUMBER' if headerless else 'NAME'}" for role in missing)
     cause = "has no header, so no column is known" if headerless else "has no column"
-    raise UserError(f"'{file}' {cause} for {words}: choose from {_listed(names)} under Columns ({example}).")
+    raise UserError(f"'{file}' {cause} for {words}: choose from {listed(names)} under Columns ({example}).")
 
 
 def _correction(item: str, names: Sequence[str], file: str) -> tuple[str, int | None]:
@@ -103,9 +103,9 @@ def _correction(item: str, names: Sequence[str], file: str) -> tuple[str, int | 
         return role, None
     if column.isdecimal() and 1 <= int(column) <= len(names):
         return role, int(column) - 1
-    raise UserError(f"'{file}' has no column '{column}': choose from {_listed(names)}.")
+    raise UserError(f"'{file}' has no column '{column}': choose from {listed(names)}.")
 
 
-def _listed(names: Sequence[str]) -> str:
+def listed(names: Sequence[str]) -> str:
     shown = ", ".join(" ".join(name.split())[:40] for name in names[:40])
     return shown + (f" and {len(names) - 40} more" if len(names) > 40 else "")

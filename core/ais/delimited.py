@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Iterator
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from . import reasons, text
 from .columns import known_names
 from .sheet import HEADER_SEARCH_ROWS, Batch, Sheet, find_header
 from .sources import Source
+from .values import matches
 
 _SEPARATORS = ",;\t| "
 _ROW_CHARACTERS = 64
@@ -31,6 +35,13 @@ def open_delimited(source: Source, encoding: str, head: str) -> Sheet:
                 block, skip = "".join(block.split("\n", skip)[skip:]), 0
             if block.strip("\n"):
                 columns, broken = _parse(block, separator, len(names), wanted)
+                last = len(names) - 1
+                if (
+                    not (block.endswith("\n") or broken)
+                    and last in wanted
+                    and _ends_mid_cell(columns[wanted.index(last)])
+                ):
+                    columns, broken = [cells[:-1] for cells in columns], 1
                 yield Batch(columns, share, Counter({reasons.BROKEN: broken}))
 
     return Sheet("CSV", names, batches, headerless)
@@ -44,13 +55,13 @@ def _cells(line: str, separator: str) -> list[str]:
     return [cell.strip('"') for cell in line.split(separator)]
 
 
-def _fit(rows: list[list[str]], separator: str) -> tuple[int, bool, int]:
+def _fit(rows: list[list[str]], separator: str) -> tuple[int, int]:
     """The right separator uncovers known names; failing that, it gives most rows the same number of cells."""
-    widths = Counter(len(row) for row in rows if len(row) >= 4)
-    steady = max(widths.values(), default=0)
-    names = max(known_names(row) for row in rows[:HEADER_SEARCH_ROWS] if row) if steady or separator != " " else 0
-    # Spaces also part the words of a title, and commas the decimals of a number.
-    return (names if names >= 2 else 0) - (separator == " "), steady > 0, 2 * steady - (separator == ",")
+    widths = Counter(len(row) for row in rows if len(row) >= 3)
+    width = max(widths, key=lambda width: widths[width], default=0)
+    names = max((known_names(row) for row in rows if separator != " " or len(row) == width), default=0)
+    # Spaces also part the words of a title, and commas the decimals of a number, so they lose a tie.
+    return names if names >= 2 else 0, 3 * widths[width] - (separator == ",") - 2 * (separator == " ")
 
 
 def _parse(block: str, separator: str, width: int, wanted: list[int]) -> tuple[list[pa.Array], int]:
@@ -73,27 +84,46 @@ def _parse(block: str, separator: str, width: int, wanted: list[int]) -> tuple[l
             check_utf8=False,
         ),
     )
-    if not misfits and ('"' not in block or len(table) >= block.strip("\n").count("\n") + 1):
-        return [table[names[index]].combine_chunks() for index in wanted], 0
-    return _parse_by_line(block, separator, width, wanted)
+    # Arrow lets a quote run on over line ends, which shows as fewer rows than lines.
+    if len(misfits) > len(table) / 100 or ('"' in block and len(table) + len(misfits) < _count_lines(block)):
+        return _parse_by_line(block, separator, width, wanted)
+    columns = [table[names[index]].combine_chunks() for index in wanted]
+    if not misfits:
+        return columns, 0
+    mended, broken = _parse_by_line("\n".join(misfits), separator, width, wanted, may_be_short=False)
+    return [pa.concat_arrays(parts) for parts in zip(columns, mended, strict=True)], broken
 
 
-def _parse_by_line(block: str, separator: str, width: int, wanted: list[int]) -> tuple[list[pa.Array], int]:
+def _count_lines(block: str) -> int:
+    return (re.sub(r"\n\n+", "\n", block) if "\n\n" in block else block).strip("\n").count("\n") + 1
+
+
+def _parse_by_line(
+    block: str, separator: str, width: int, wanted: list[int], may_be_short: bool = True
+) -> tuple[list[pa.Array], int]:
     """The slow way, for a block with ragged rows, stray quotes or line breaks within cells."""
     lines = [line for line in block.split("\n") if line.strip()]
-    rows, broken, index = [], 0, 0
+    rows, index = [], 0
     while index < len(lines):
         cells, used = _record(lines, index, separator, width)
         index += used
         while len(cells) > width and not cells[-1].strip():
             cells.pop()
-        cut_off = index == len(lines) and not block.endswith("\n")
-        # Some programs leave out a row's trailing empty cells; a last line without its end may stop mid-number.
-        if len(cells) == width or (len(cells) < width and len(cells) >= 4 and not cut_off):
-            rows.append(cells + [""] * (width - len(cells)))
-        elif any(cell.strip() for cell in cells):
-            broken += 1
-    return [pa.array([row[index] for row in rows], pa.string()) for index in wanted], broken
+        if any(cell.strip() for cell in cells):
+            rows.append(cells)
+    # Some programs leave out every row's trailing empty cells. In other files a short row has lost something.
+    trimmed = may_be_short and sum(4 <= len(row) < width for row in rows) > 1
+    trimmed = trimmed and all(row[-1] for row in rows if len(row) == width)
+    whole = [row + [""] * (width - len(row)) for row in rows if (4 if trimmed else width) <= len(row) <= width]
+    return [pa.array([row[index] for row in whole], pa.string()) for index in wanted], len(rows) - len(whole)
+
+
+def _ends_mid_cell(cells: pa.Array) -> bool:
+    """Whether the last of a column of long numbers or times is much shorter than all the others."""
+    lengths = pc.utf8_length(cells).to_numpy()
+    if len(cells) < 4 or lengths[:-1].min() < 7 or not matches(cells[:-1], r"^\s*-?\d").all():
+        return False
+    return bool(lengths[-1] <= lengths[:-1].min() - (1 if np.ptp(lengths[:-1]) == 0 and len(cells) > 20 else 3))
 
 
 def _record(lines: list[str], start: int, separator: str, width: int) -> tuple[list[str], int]:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timezone
+from typing import NoReturn
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +15,7 @@ import pyarrow as pa
 from ..errors import UserError
 from ..voyages.steps import ReadSettings
 from . import clock, reasons, values
-from .columns import assign_roles, key, require_roles
+from .columns import assign_roles, key, listed, require_roles
 from .errors import DateOrderUnknown
 from .positions import PositionReader
 from .rows import Rows, join
@@ -45,9 +47,8 @@ class Reader:
         require_roles(self.roles, sheet.names, file, sheet.headerless)
         self.times = TimeReader(file, settings.date_order, settings.year)
         self.positions = PositionReader(file, sheet, settings, from_points="position" in self.roles)
-        self._zone = clock.find_zone(settings.timezone)
-        if "utc" in sheet.names[self.roles["time"]].lower():
-            self._zone = timezone.utc
+        self._says_utc = bool(re.search(r"utc(?!\s*[-+]\s*0?[1-9])", sheet.names[self.roles["time"]].lower()))
+        self._zone = timezone.utc if self._says_utc else clock.find_zone(settings.timezone)
         self.ids: list[str] = []  # what `Rows.vessel` indexes
         self._codes: dict[str, int] = {}
         self.votes: Votes = Counter()
@@ -60,6 +61,7 @@ class Reader:
         self._near_clock_change: list[tuple[Rows, np.ndarray]] = []
         self._example_time = ""
         self._has_clock = False
+        self._ids_may_be_row_numbers = key(sheet.names[self.roles["mmsi"]]) == "id" and not settings.columns
 
     def read(self, batch_rows: int) -> Iterator[tuple[Rows, float]]:
         """Batches of rows that have a ship, a time and a position, each with the share of the file read."""
@@ -75,24 +77,25 @@ class Reader:
         """After reading: a file that gave nothing is refused with the likeliest cause."""
         if self.rows_read == 0:
             raise UserError(f"'{self.file}' has no rows: choose a file, layer or selection with AIS in it.")
-        column = self.sheet.names[self.roles["time"]]
-        if self.dropped.total() < self.rows_read:
-            if not self._has_clock and self.rows_read > 3:
-                raise UserError(
-                    f"Column '{column}' of '{self.file}' has dates but no time of day: choose the column that has "
-                    "it under Columns (--columns time=NAME)."
-                )
-            return
-        reason = self.dropped.most_common(1)[0][0]
-        if self.dropped[reasons.NO_TIME] and self.sheet.standard_units:
-            raise UserError(f"The sentences in '{self.file}' have no time stamps: use a log that records the time.")
-        if reason == reasons.NO_TIME:
-            raise UserError(
-                f"Column '{column}' of '{self.file}' holds no readable time ('{self._example_time}'): choose from "
-                f"{', '.join(self.sheet.names[:40])} under Columns (--columns time=NAME)."
-            )
-        if not self.votes:  # a list of names and types is of use beside other files
-            raise UserError(f"'{self.file}' has only rows {reasons.WORDS[reason]}: check the file and its columns.")
+        nothing_kept, timeless = self.dropped.total() == self.rows_read, self.dropped[reasons.NO_TIME]
+        if self.sheet.standard_units:
+            if nothing_kept and timeless:
+                raise UserError(f"The sentences in '{self.file}' have no time stamps: use a log that records the time.")
+        elif timeless > self.rows_read / 2:
+            self._refuse_column("time", f"holds no readable time, only such as '{self._example_time}'")
+        elif not (nothing_kept or self._has_clock) and self.rows_read > 3:
+            self._refuse_column("time", "has dates but no time of day")
+        elif self._ids_may_be_row_numbers and len(self.ids) == self.rows_read > 3:
+            self._refuse_column("mmsi", "numbers the rows, not the vessels")
+        if nothing_kept and not self.votes:  # a list of names and types is of use beside other files
+            words = reasons.WORDS[self.dropped.most_common(1)[0][0]]
+            raise UserError(f"'{self.file}' has only rows {words}: check the file and its columns.")
+
+    def _refuse_column(self, role: str, fault: str) -> NoReturn:
+        raise UserError(
+            f"Column '{self.sheet.names[self.roles[role]]}' of '{self.file}' {fault}: choose from "
+            f"{listed(self.sheet.names)} under Columns (--columns {role}=NAME)."
+        )
 
     def _rows(self, batch: Batch) -> Rows:
         cells = dict(zip(self.roles, batch.columns, strict=True))
@@ -144,13 +147,15 @@ class Reader:
 
     def _times(self, cells: dict[str, pa.Array]) -> tuple[np.ndarray, np.ndarray]:
         stamps = _stamps(cells)
-        self._example_time = self._example_time or str(stamps[0].as_py() or "")[:40]
         try:
-            return self.times.read(stamps)
+            time, local = self.times.read(stamps)
         except DateOrderUnknown:
-            if self._later_rows_prove_the_order():
-                return self.times.read(stamps)
-            raise
+            if not self._later_rows_prove_the_order():
+                raise
+            time, local = self.times.read(stamps)
+        if not self._example_time and np.isnan(time).any():
+            self._example_time = " ".join(str(stamps[int(np.isnan(time).argmax())].as_py() or "").split())[:40]
+        return time, local
 
     def _later_rows_prove_the_order(self) -> bool:
         roles = {role: self.roles[role] for role in ("time", "date") if role in self.roles}
@@ -188,7 +193,7 @@ class Reader:
 
     def _in_utc(self, rows: Rows, local: np.ndarray) -> Rows:
         """Rows near a repeated hour wait for the end of the file, where their order can be seen."""
-        self.used_zone = self.used_zone or bool(local.any())
+        self.used_zone = self.used_zone or bool(local.any() and not self._says_utc)
         if self._zone is timezone.utc or not local.any():
             return rows
         first, second, near = clock.to_utc(rows.time_ms, self._zone)

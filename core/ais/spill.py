@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..atomic import scratch_folder
 from ..progress import Progress
@@ -145,8 +146,6 @@ def _any(cells: np.ndarray) -> bool:
 
 def load_vessels(folders: Iterable[tuple[Path, Units]], ids: list[str]) -> Rows:
     """Every row of these vessels, in knots and degrees; `ids` is sorted, and `Rows.vessel` indexes it."""
-    import pyarrow.compute as pc
-
     wanted, parts = pa.array(ids, pa.string()), []
     for folder, units in folders:
         for path in sorted(folder.glob("*.index")):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from ..ais import reasons
@@ -56,8 +57,6 @@ def earlier_input(study: Study, folder: Path, progress: Progress) -> Input:
 
 
 def _rows(table: pa.Table, ids: list[str]) -> Rows:
-    import pyarrow.compute as pc
-
     vessel = pc.index_in(table["mmsi"], pa.array(ids, pa.string())).to_numpy()
     time_ms, lon, lat = table["time"].cast(pa.int64()).to_numpy(), table["lon"].to_numpy(), table["lat"].to_numpy()
     if "derived" not in table.column_names:
@@ -65,7 +64,6 @@ def _rows(table: pa.Table, ids: list[str]) -> Rows:
         return Rows(vessel, time_ms, lon, lat, nothing, nothing, nothing, np.ones(len(table), bool))
     sog, cog, heading = (numbers(table[name].combine_chunks()) for name in ("sog", "cog", "heading"))
     # What was derived is derived afresh, since the fixes at the ends gain neighbours.
-    derived = table["derived"].to_numpy()
-    sog[derived] = np.nan
-    cog[derived] = np.nan
+    sog[table["derived"].to_numpy()] = np.nan
+    cog[table["derived_cog"].to_numpy()] = np.nan
     return Rows(vessel, time_ms, lon, lat, sog, cog, heading, np.zeros(len(table), bool))

@@ -26,7 +26,7 @@ from .workers import Workers
 class Input:
     """A file that has been read."""
 
-    path: str
+    path: str  # empty for what the study already held
     folder: Path
     reading: Reading
     units: Units

@@ -83,7 +83,8 @@ def _plan(
         votes.update({(mmsi, field, value): count for mmsi, field, value, count in item.reading.votes})
     known = elect(votes, sorted(rows.keys() - (elsewhere - {mmsi for mmsi, count in rows.items() if count})))
     if settings.ship_types:
-        known = {mmsi: about for mmsi, about in known.items() if about["ship_type"] in settings.ship_types}
+        held = {mmsi for item in inputs if not item.path for mmsi in item.reading.rows_by_vessel}  # adding loses none
+        known = {mmsi: ship for mmsi, ship in known.items() if ship["ship_type"] in settings.ship_types or mmsi in held}
         dropped[reasons.OTHER_TYPE] += sum(count for mmsi, count in rows.items() if mmsi not in known)
 
     groups: list[list[str]] = []

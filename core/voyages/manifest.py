@@ -96,7 +96,9 @@ def _figures(manifest: dict[str, Any]) -> list[str]:
     rows, distance = manifest["import"], manifest["distance_m"]
     start, end = (moment[:16].replace("T", " ") for moment in manifest["period"])
     days = manifest["observed_days"]
-    observed = f"{days:.1f} days" if days >= 1 else f"{days * 24:.1f} hours"
+    observed = (
+        f"{days:.1f} days" if days >= 1 else f"{days * 24:.1f} hours" if days >= 1 / 24 else f"{days * 1440:.1f} min"
+    )
     sentences = [
         f"Read {_counted(rows['rows_read'], 'row')} from {_counted(len(manifest['inputs']), 'file')} and kept "
         f"{_counted(rows['rows_kept'], 'fix', 'fixes')} of {_counted(manifest['n_vessels'], 'vessel')}.",
@@ -111,8 +113,8 @@ def _figures(manifest: dict[str, Any]) -> list[str]:
         "lie outside voyages."
     )
     if derived := manifest["fixes"]["derived_speed"]:
-        which = "All speeds" if derived == rows["rows_kept"] else f"The speeds of {_counted(derived, 'fix', 'fixes')}"
-        sentences.append(f"{which} come from the positions.")
+        which = "every fix" if derived == rows["rows_kept"] else _counted(derived, "fix", "fixes")
+        sentences.append(f"No speed was reported for {which}, so it comes from the positions.")
     return sentences
 
 

@@ -107,7 +107,7 @@ def _fixes(cleaned: Cleaned, motion: Motion, voyage: np.ndarray, ids: list[str])
         np.isnan(rows.sog),
         pa.array(voyage, mask=voyage < 0),
     ]
-    return pa.table(columns, names=FIXES_SCHEMA.names)
+    return pa.table(columns, names=FIXES_SCHEMA.names).append_column("derived_cog", pa.array(np.isnan(rows.cog)))
 
 
 def _exits(rows: Rows, ids: list[str]) -> pa.Table:

@@ -14,6 +14,7 @@ from .steps import VoyageSettings
 _CRAWL_KN = 2.0  # about the least speed at which a ship steers
 _DIP_DEPTH = 3.0
 _DIP_LEGS = 3
+_FLIP_M = 100.0
 _SWING_M = 1000.0  # wider than any ship's circle at anchor
 
 
@@ -69,7 +70,7 @@ def split(motion: Motion, reported_kn: np.ndarray, settings: VoyageSettings) -> 
 def _halted(motion: Motion, knots: np.ndarray, reported_kn: np.ndarray, stop_kn: float) -> np.ndarray:
     """For each leg, whether the ship stopped on it."""
     crawl_kn = max(_CRAWL_KN, 2 * stop_kn) if stop_kn else 0.0
-    halted = knots < stop_kn
+    halted = (knots < stop_kn) | _back_and_forth(motion, stop_kn)
     # Where both ends report headway, a short chord means a tight turn.
     halted &= ~(np.minimum(reported_kn[:-1], reported_kn[1:]) > crawl_kn) | _lasting(halted)
 
@@ -89,6 +90,16 @@ def _halted(motion: Motion, knots: np.ndarray, reported_kn: np.ndarray, stop_kn:
     deep = np.minimum(top_before, top_after) > _DIP_DEPTH * knots[dips]
     halted[dips[deep & (knots[dips] <= np.minimum(low_before, low_after))]] = True
     return np.asarray(halted)
+
+
+def _back_and_forth(motion: Motion, stop_kn: float) -> np.ndarray:
+    """Pairs of short legs that get nowhere: a berthed ship's fixes can flip between two antennas."""
+    short = motion.joined & (motion.metres < _FLIP_M) & (motion.seconds >= HALF_WINDOW_S)
+    first = np.flatnonzero(short[:-1] & short[1:])
+    first = first[motion.between(first, first + 2) < stop_kn * KNOT_MS * motion.seconds_between(first, first + 2)]
+    flips = np.zeros_like(short)
+    flips[first] = flips[first + 1] = True
+    return flips
 
 
 def _lasting(halted: np.ndarray) -> np.ndarray:

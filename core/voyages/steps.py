@@ -137,4 +137,12 @@ STEPS: tuple[Step, ...] = (
         VoyageSettings,
         "voyages.importing",
     ),
+    Step(
+        "preview",
+        "Preview AIS",
+        "Shows the first rows of the first file as they will be read, and what each column is taken to mean.",
+        (FILES,),
+        ReadSettings,
+        "ais.preview",
+    ),
 )
