@@ -1,0 +1,66 @@
+"""What the shipped model learns from: simulated traffic, and the bundled sample under made-up rules."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+import shapely
+from numpy.random import Generator
+
+from ..simulation import scripts
+from ..simulation.scene import simulate
+from ..tracks import Tracks
+from ..violations.detect import find_events
+from ..violations.rules import Rules
+from ..violations.scene import Scene, scene_of
+from ..violations.zones import Zone
+from .examples import Examples, Labels, lessons, passing_lessons, pool
+
+FIRST_SEED = 1_000_000
+"""Lessons use simulator seeds from here up; lower ones are left for measuring."""
+_SCRIPTS = (*scripts.VIOLATIONS, *scripts.NEAR_MISSES, scripts.u_turn, scripts.swing, scripts.overtaking)
+
+
+def simulated_lessons(seeds: Iterable[int]) -> Examples:
+    parts = []
+    for seed in seeds:
+        rng = np.random.default_rng([FIRST_SEED + seed, 2])
+        scene = _simulated_scene(FIRST_SEED + seed, rng)
+        parts.append(lessons(scene, Labels(find_events(scene)), 2, 2000, rng))
+    return pool(parts)
+
+
+def harbour_lessons(tracks: Tracks, rounds: int, limit: int, rng: Generator) -> Examples:
+    """Real traffic brings docks, ferries and crowds that no script has. Each round has another speed limit."""
+    parts = []
+    for _ in range(rounds):
+        scene = scene_of(tracks, harbour_zone(tracks, rng.uniform(8, 24)))
+        parts += [lessons(scene, Labels(find_events(scene)), 2, limit, rng), passing_lessons(scene, limit, rng)]
+    return pool(parts)
+
+
+def harbour_zone(tracks: Tracks, max_kn: float) -> Zone:
+    """The whole area, with every kind of rule. North counts as upstream."""
+    west, south, east, north = tracks.lon.min(), tracks.lat.min(), tracks.lon.max(), tracks.lat.max()
+    rules = Rules("Harbour", max_kn=max_kn, min_up_kn=2, min_dn_kn=2, no_passing=True, no_turning=True)
+    return Zone(shapely.box(west, south, east, north), rules, shapely.LineString([(west, south), (west, north)]))
+
+
+def _simulated_scene(seed: int, rng: Generator) -> Scene:
+    traffic = simulate(
+        seed,
+        rounds=1,
+        waters="harbour" if rng.random() < 0.25 else "river",
+        interval_s=rng.uniform(5, 15),
+        noise_m=rng.uniform(1, 5),
+        scripts=_SCRIPTS,
+    )
+    rules = Rules(**traffic.rules)
+    # The simulator keeps clear of its limits. Moving them gives the borderline cases too.
+    if rng.random() < 0.4:
+        lower = rng.uniform(0, 3)
+        highs = {name: limit - lower for name, limit in traffic.rules.items() if name.startswith("max")}
+        rules = replace(rules, **highs, min_up_kn=rules.min_up_kn and rng.uniform(1.6, 3.5))
+    return scene_of(traffic.tracks, Zone(traffic.polygon, rules))

@@ -1,0 +1,133 @@
+"""The moments worth a window: each minute at which some rule binds a ship and could be broken."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from ..geodesy import to_xyz
+from ..tracks import gather, run_index
+from ..violations.events import Event
+from .motion import LONGEST_LEG_S, Motion, State, metres, unit
+
+KINDS = ("overspeed", "underspeed", "u_turn", "overtaking")
+OVERSPEED, UNDERSPEED, U_TURN, OVERTAKING = range(len(KINDS))
+STRIDE_S = 60.0
+_NEAR_LIMIT_KN = 1.5
+_UNDER_WAY_KN = 1.0
+_NEIGHBOUR_M = 400.0
+_NEIGHBOURS = 3  # a lashed tug is always the nearest ship, and must not hide the one being passed
+_BLOCK = 100_000
+
+
+@dataclass(frozen=True)
+class Moments:
+    run: np.ndarray
+    time_s: np.ndarray
+    other: np.ndarray  # the run of a ship nearby going the same way, or -1
+    asked: np.ndarray  # (moments, kinds): the kinds to be judged
+
+    def __len__(self) -> int:
+        return len(self.run)
+
+    def __getitem__(self, rows: np.ndarray | slice) -> Moments:
+        return Moments(*(column[rows] for column in vars(self).values()))
+
+
+def join(parts: Sequence[Moments]) -> Moments:
+    none = Moments(np.empty(0, int), np.empty(0), np.empty(0, int), np.empty((0, len(KINDS)), bool))
+    return Moments(*(np.concatenate([getattr(part, name) for part in [none, *parts]]) for name in vars(none)))
+
+
+def screen(motion: Motion) -> Moments:
+    """The tests here are far wider than the rules; they only spare the network the plainly uneventful."""
+    return join([_screen_block(motion, run, time_s) for run, time_s in _minutes(motion)])
+
+
+def of_events(motion: Motion, events: Sequence[Event]) -> tuple[Moments, np.ndarray]:
+    """Up to five moments spread over each event whose ships were heard, and the index of each one's event."""
+    runs_of = defaultdict(list)
+    for run, mmsi in enumerate(motion.scene.tracks.mmsi):
+        runs_of[mmsi].append((run, motion.time_s[motion.first[run]], motion.time_s[motion.last[run]]))
+    rows = []
+    for index, event in enumerate(events):
+        count = int(min((event.end_s - event.start_s) // STRIDE_S + 1, 5))
+        for step in range(count):
+            time_s = event.start_s + (step + 0.5) / count * (event.end_s - event.start_s)
+            # Two ships can share an MMSI, so more than one run may fit.
+            own, others = ([r for r, a, b in runs_of[m] if a <= time_s <= b] for m in (event.mmsi, event.other_mmsi))
+            partners = others if event.kind == "overtaking" else [-1]
+            rows += [(run, time_s, other, KINDS.index(event.kind), index) for run in own for other in partners]
+    table = np.array(rows).reshape(-1, 5)
+    runs, _, other_runs, kinds, owner = table.T.astype(int)
+    return Moments(runs, table[:, 1], other_runs, np.eye(len(KINDS), dtype=bool)[kinds]), owner
+
+
+def _minutes(motion: Motion) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """The whole minutes that each ship was heard at, in blocks that never part one minute's ships."""
+    inside = motion.scene.inside
+    legs = np.flatnonzero((inside | inside[motion.next]) & (motion.leg_s <= LONGEST_LEG_S))
+    first, stop = (np.ceil(motion.time_s[ends] / STRIDE_S).astype(np.int64) for ends in (legs, motion.next[legs]))
+    legs, first, stop = legs[stop > first], first[stop > first], stop[stop > first]
+    if len(legs) == 0:
+        return
+    order = np.argsort(first, kind="stable")
+    legs, first, stop = legs[order], first[order], stop[order]
+    for start, end in pairwise([*np.unique(first[::_BLOCK]), stop.max()]):
+        near = slice(*np.searchsorted(first, [start - LONGEST_LEG_S / STRIDE_S, end]))
+        minutes, offsets = gather(np.clip(first[near], start, end), np.clip(stop[near], start, end))
+        yield motion.run[legs[near]][run_index(offsets)], minutes * STRIDE_S
+
+
+def _screen_block(motion: Motion, run: np.ndarray, time_s: np.ndarray) -> Moments:
+    scene, now = motion.scene, motion.at(run, time_s)
+    ends = np.stack([now.leg, motion.next[now.leg]])
+    speeds = np.vstack([motion.speed[ends], np.abs(motion.leg_velocity[now.leg])])
+    fastest, slowest = speeds.max(axis=0), speeds.min(axis=0)
+    asked = np.zeros((len(run), len(KINDS)), bool)
+    asked[:, OVERSPEED] = fastest > np.fmin(*scene.max_kn[ends]) - _NEAR_LIMIT_KN
+    asked[:, UNDERSPEED] = (slowest < np.fmax(*scene.min_kn[ends]) + _NEAR_LIMIT_KN / 3) & (fastest > 0.4)
+    banned = np.flatnonzero(scene.no_turning[ends].any(axis=0))
+    asked[banned, U_TURN] = _doubles_back(motion, run[banned], time_s[banned], now.place[banned])
+
+    rows, partners = _pairs(motion, now, time_s)
+    banned = scene.no_passing[ends[:, rows]].any(axis=0)
+    rows, partners = rows[banned], partners[banned]
+    # A ship's own conduct is judged once, in the window with its nearest neighbour.
+    nearest = np.diff(rows, prepend=-1) > 0
+    paired = asked[rows] & nearest[:, None]
+    paired[:, OVERTAKING] = True
+    asked[rows] = False
+    alone = Moments(run, time_s, np.full(len(run), -1), asked)[np.flatnonzero(asked.any(axis=1))]
+    return join([alone, Moments(run[rows], time_s[rows], run[partners], paired)])
+
+
+def _doubles_back(motion: Motion, run: np.ndarray, time_s: np.ndarray, place: np.ndarray) -> np.ndarray:
+    found = np.zeros(len(run), bool)
+    for span_s in (120, 420):
+        came, went = (metres(motion.at(run, time_s + shift).place, place) for shift in (-span_s, span_s))
+        found |= (np.minimum(np.abs(came), np.abs(went)) > 30) & ((came * went.conj()).real > 0)
+    return found
+
+
+def _pairs(motion: Motion, now: State, time_s: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each ship under way with those near it on its course that it may be gaining on, nearest first."""
+    moving = np.flatnonzero(now.speed > _UNDER_WAY_KN)
+    place = now.place[moving]
+    points = np.column_stack([to_xyz(place.real, place.imag), time_s[moving] / STRIDE_S * 2 * _NEIGHBOUR_M])
+    close = KDTree(points, balanced_tree=False).query_pairs(_NEIGHBOUR_M, output_type="ndarray")
+    ship, other = moving[np.vstack([close, close[:, ::-1]])].T
+    course, vessel = unit(now.velocity), np.unique(motion.scene.tracks.mmsi, return_inverse=True)[1]
+    fit = (course[ship] * course[other].conj()).real > 0.4
+    fit &= now.speed[ship] > now.speed[other] - 0.5
+    fit &= vessel[motion.run[now.leg[ship]]] != vessel[motion.run[now.leg[other]]]
+    ship, other = ship[fit], other[fit]
+    order = np.lexsort([np.abs(metres(now.place[other], now.place[ship])), ship])
+    ship, other = ship[order], other[order]
+    kept = np.arange(len(ship)) - np.searchsorted(ship, ship) < _NEIGHBOURS
+    return ship[kept], other[kept]
