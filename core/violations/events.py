@@ -1,0 +1,41 @@
+"""One episode of one rule being broken. Needs only the standard library."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+KINDS = {"overspeed": "Too fast", "underspeed": "Too slow", "u_turn": "U-turn", "overtaking": "Overtaking"}
+UNITS = {"overspeed": "kn", "underspeed": "kn", "u_turn": "°", "overtaking": "m"}
+WAYS = {1: "upbound", -1: "downbound", 0: ""}
+
+
+@dataclass(frozen=True)
+class Event:
+    kind: str
+    mmsi: str  # in an overtaking, the overtaker
+    start_s: float
+    end_s: float
+    other_mmsi: str = ""
+    zone: str = ""
+    value: float | None = None  # in UNITS[kind]: the speed held, the angle turned or the closest distance
+    limit: float | None = None
+    n_fixes: int = 0
+    derived: bool = False  # the speeds come from positions
+    berthing: bool = False  # a U-turn next to where the ship moors
+    why: str = ""
+    detector: str = "rules"  # "model" for a candidate, "both" where the model agrees with the rules
+    score: float | None = None
+    fix: int = -1  # the fix of its scene at which the zone's rule binds the ship
+
+    @property
+    def subject(self) -> tuple[str, str, str]:
+        """Two events are the same if they have the same subject and overlap in time."""
+        return self.kind, self.mmsi, self.other_mmsi
+
+    def overlap_s(self, other: Event) -> float:
+        """Negative if there is time between the two."""
+        return min(self.end_s, other.end_s) - max(self.start_s, other.start_s)
+
+
+def duration_text(seconds: float) -> str:
+    return f"{seconds:.0f} s" if seconds < 120 else f"{seconds / 60:.0f} min"

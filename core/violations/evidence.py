@@ -1,0 +1,60 @@
+"""The fixes behind each event, kept in the result so that it can be reviewed without the engine."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from collections.abc import Iterable
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .events import Event
+from .scene import Scene
+
+_AROUND_S = 600
+_MAX_FIXES = 2000  # of one ship; a longer episode is thinned
+
+
+def write_evidence(path: Path, scene: Scene, events: Iterable[tuple[int, Event]]) -> None:
+    """Adds to the table `sealane_evidence` a JSON list for each event id: its ship, then any other ship."""
+    rows = ((event_id, json.dumps(_ships(scene, event), separators=(",", ":"))) for event_id, event in events)
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("CREATE TABLE IF NOT EXISTS sealane_evidence (event_id INTEGER PRIMARY KEY, json TEXT)")
+        database.executemany("INSERT INTO sealane_evidence VALUES (?, ?)", rows)
+
+
+def _ships(scene: Scene, event: Event) -> list[dict[str, Any]]:
+    around = event.start_s - _AROUND_S, event.end_s + _AROUND_S
+    fixes = _thinned(scene.spanning(event.fix, *around))
+    ship = _columns(scene, fixes)
+    if event.kind in ("overspeed", "underspeed"):
+        ship["limit"] = _listed((scene.max_kn if event.kind == "overspeed" else scene.min_kn)[fixes], 2)
+    if not event.other_mmsi or (then := scene.during(event.other_mmsi, event.start_s, event.end_s)) is None:
+        return [ship]
+    others, time_s = scene.spanning(then.start, *around), scene.tracks.time_s
+    beside = [np.interp(time_s[fixes], time_s[others], axis, np.nan, np.nan) for axis in scene.xyz[others].T]
+    ship["gap_m"] = _listed(np.linalg.norm(np.column_stack(beside) - scene.xyz[fixes], axis=1), 0)
+    return [ship, _columns(scene, _thinned(others))]
+
+
+def _thinned(fixes: slice) -> slice:
+    return slice(fixes.start, fixes.stop, (fixes.stop - fixes.start - 1) // _MAX_FIXES + 1)
+
+
+def _columns(scene: Scene, fixes: slice) -> dict[str, Any]:
+    tracks = scene.tracks
+    return {
+        "mmsi": scene.mmsi(fixes.start),
+        "time_s": tracks.time_s[fixes].tolist(),
+        "lon": scene.zone.unwrap(tracks.lon[fixes]).round(6).tolist(),
+        "lat": tracks.lat[fixes].round(6).tolist(),
+        "speed": _listed(scene.speed[fixes], 1),
+        "course": _listed(scene.course[fixes], 0),
+    }
+
+
+def _listed(values: np.ndarray, digits: int) -> list[float | None]:
+    return [value if value == value else None for value in values.astype(float).round(digits).tolist()]

@@ -1,0 +1,44 @@
+"""What verdicts make of the rows of `violations` and `transits`. Needs only the standard library."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from .verdicts import Verdict
+
+Row = dict[str, Any]
+
+STATUSES = {"complete": "Complete", "partial": "Partial", "not_judged": "Not judged"}
+
+
+def verdict_fields(detector: str, given: Verdict | None) -> Row:
+    """A dismissed event does not count against compliance; nor does a candidate, until it is confirmed."""
+    verdict, note = (given.verdict, given.note) if given else ("", "")
+    counts = verdict == "confirmed" or (verdict == "" and detector != "model")
+    return {"verdict": verdict or None, "note": note or None, "counts": counts}
+
+
+def breaches(events: Iterable[Mapping[str, Any]]) -> dict[int, tuple[int, float]]:
+    """By transit: how many events count against it, and the metres sailed in them, none counted twice."""
+    stretches = defaultdict(list)
+    for event in events:
+        if event["counts"] and event["transit_id"] is not None:
+            stretches[event["transit_id"]].append((event["from_m"], event["to_m"]))
+    return {transit_id: (len(spans), _covered_m(spans)) for transit_id, spans in stretches.items()}
+
+
+def transit_fields(status: str, breach: tuple[int, float] | None) -> Row:
+    """A transit that was not judged is neither compliant nor not, unless a violation in it stands."""
+    n_events, breach_m = breach or (0, 0.0)
+    compliant = None if status == "not_judged" and not n_events else not n_events
+    return {"n_events": n_events, "breach_m": round(breach_m, 1), "compliant": compliant}
+
+
+def _covered_m(spans: list[tuple[float, float]]) -> float:
+    total = reached = 0.0
+    for start, end in sorted(spans):
+        total += max(end - max(start, reached), 0)
+        reached = max(reached, end)
+    return total

@@ -1,0 +1,169 @@
+"""Zones, and reading them from any polygon layer."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyogrio
+import pyogrio.raw
+import pyproj
+import shapely
+from pyogrio.errors import DataLayerError, DataSourceError
+
+from ..errors import UserError
+from ..geodesy import wrap_deg
+from .centreline import Upstream, upstream_of
+from .rules import FIELDS, Rules, field_key, rules_from
+
+MAX_ZONES = 10_000
+MAX_VERTICES = 2_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Zone:
+    """Geometries are in longitude and latitude. One that spans the date line goes on past 180°."""
+
+    area: shapely.Geometry
+    rules: Rules
+    centreline: shapely.LineString | None = None
+    berths: shapely.Geometry | None = None
+
+    @cached_property
+    def upstream(self) -> Upstream:
+        return upstream_of(self.area, self.rules.up_bearing, self.centreline)
+
+    def unwrap(self, lon: np.ndarray) -> np.ndarray:
+        """Longitudes on the zone's side of the date line."""
+        west, _, east, _ = self.area.bounds
+        middle = (west + east) / 2
+        return lon if len(lon) == 0 or np.abs(lon - middle).max() <= 180 else middle + wrap_deg(lon - middle)
+
+    def contains(self, lon: np.ndarray, lat: np.ndarray) -> np.ndarray:
+        shapely.prepare(self.area)
+        return np.asarray(shapely.intersects_xy(self.area, self.unwrap(lon), lat))
+
+    def at_berth(self, lon: np.ndarray, lat: np.ndarray) -> np.ndarray:
+        shapely.prepare(self.berths)
+        return np.asarray(shapely.intersects_xy(self.berths, self.unwrap(lon), lat))
+
+
+def read_zones(path: Path) -> list[Zone]:
+    """The zones of a file, each with a name of its own and the berth areas that touch it."""
+    areas, records = _read_features(path)
+    zones = []
+    for number, (area, record) in enumerate(zip(areas, records, strict=True), 1):
+        rules = rules_from(record, f"Zone {number}")
+        if area is None or area.is_empty:
+            if rules == Rules(rules.name):
+                continue
+            raise UserError(f"Zone '{rules.name}' has rules but no area: draw its polygon, or delete it.")
+        zones.append(Zone(area, rules, _centreline(record, rules.name, area)))
+    berths = shapely.STRtree([zone.area for zone in zones if zone.rules.berth])
+    zones = [zone for zone in zones if not zone.rules.berth]
+    if not zones:
+        raise UserError(f"'{path.name}' holds no zone: draw one, or choose a polygon layer.")
+    names = _distinct([zone.rules.name for zone in zones])
+    touching = [berths.geometries[berths.query(zone.area, "intersects")] for zone in zones]
+    return [
+        replace(zone, rules=replace(zone.rules, name=name), berths=shapely.union_all(near) if len(near) else None)
+        for zone, name, near in zip(zones, names, touching, strict=True)
+    ]
+
+
+def _read_features(path: Path) -> tuple[list[shapely.Geometry | None], list[dict[str, Any]]]:
+    if not path.exists():
+        raise UserError(f"The zones file '{path}' does not exist: check the path.")
+    try:
+        about, _, wkb, columns = pyogrio.raw.read(
+            path, layer=_layer(path), force_2d=True, max_features=MAX_ZONES + 1, datetime_as_string=True
+        )
+    except (DataSourceError, DataLayerError, UnicodeError):
+        raise UserError(f"'{path.name}' is no readable polygon layer: save the zones as a GeoPackage.") from None
+    if wkb is None or len(wkb) == 0:
+        raise UserError(f"'{path.name}' holds no zone: draw one, or choose a polygon layer.")
+    if len(wkb) > MAX_ZONES:
+        raise UserError(f"'{path.name}' has more than {MAX_ZONES:,} zones: keep those of your area.")
+    shapes = shapely.from_wkb(wkb, on_invalid="fix")
+    if shapely.get_num_coordinates(shapes).sum() > MAX_VERTICES:
+        raise UserError(f"'{path.name}' has more than {MAX_VERTICES:,} vertices: simplify the polygons.")
+    if np.isin(shapely.get_dimensions(shapes), (0, 1)).any():
+        raise UserError(f"'{path.name}' holds points or lines: zones must be polygons.")
+    if not about["crs"]:
+        raise UserError(f"'{path.name}' has no coordinate system: assign one and save the layer again.")
+    records: list[dict[str, Any]] = [{} for _ in shapes]
+    for name, column in zip(about["fields"], columns, strict=True):
+        if (key := field_key(name)) in (*FIELDS, "centreline"):
+            for record, value in zip(records, column, strict=True):
+                _enter(record, key, value, path)
+    return [None if shape is None else _area(shape) for shape in _in_degrees(shapes, about["crs"], path)], records
+
+
+def _enter(record: dict[str, Any], key: str, value: Any, path: Path) -> None:
+    """GeoJSON features may spell one field in several ways, which GDAL reads as several fields."""
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    if value is None or value != value:
+        return
+    if record.setdefault(key, value) != value:
+        raise UserError(f"'{path.name}' has two fields for {key} that disagree: delete one of them.")
+
+
+def _layer(path: Path) -> str | None:
+    names = [name for name, kind in pyogrio.list_layers(path) if kind and ("Polygon" in kind or kind == "Unknown")]
+    named = [name for name in names if name.lower() == "zones"]
+    if len(names) > 1 and not named:
+        raise UserError(f"'{path.name}' has several polygon layers ({', '.join(names)}): name the right one 'zones'.")
+    return str((named or names)[0]) if names else None
+
+
+def _in_degrees(shapes: np.ndarray, crs: str, path: Path) -> np.ndarray:
+    try:
+        transformer = pyproj.Transformer.from_crs(crs, "EPSG:4326", always_xy=True)
+    except pyproj.exceptions.ProjError:
+        raise UserError(f"'{path.name}' has no usable coordinate system: assign one and save it again.") from None
+    if not pyproj.CRS(crs).is_geographic:
+        # An edge that is straight on the layer's map is curved in degrees.
+        shapes = shapely.segmentize(shapes, np.fmax(shapely.length(shapes) / 500, 1.0))
+    shapes = shapely.transform(shapes, transformer.transform, interleaved=False)
+    if not (np.abs(shapely.get_coordinates(shapes)) <= (540, 90)).all():
+        raise UserError(f"'{path.name}' lies off the Earth in its coordinate system: assign the right one.")
+    return shapes
+
+
+def _area(shape: shapely.Geometry) -> shapely.Geometry:
+    """A valid area. One drawn over the date line is not taken to go round the world."""
+    lon = shapely.get_coordinates(shape)[:, 0]
+    if len(lon) and np.ptp(lon) > 180 and 0 < np.ptp(lon % 360) < 90 and np.abs(lon).min() > 90:
+        shape = shapely.transform(shape, lambda x, y: (x % 360, y), interleaved=False)
+    return shapely.make_valid(shape, method="structure", keep_collapsed=False)
+
+
+def _centreline(record: dict[str, Any], name: str, area: shapely.Geometry) -> shapely.LineString | None:
+    if not (text := str(record.get("centreline", "")).strip()):
+        return None
+    line = shapely.from_wkt(text, on_invalid="ignore")
+    if line is not None and line.geom_type == "MultiLineString":
+        line = shapely.line_merge(line)
+    if line is not None and line.geom_type == "LineString" and line.length > 0:
+        lon, lat = shapely.get_coordinates(line).T
+        line = shapely.LineString(np.column_stack([area.centroid.x + wrap_deg(lon - area.centroid.x), lat]))
+        if line.intersects(area):
+            return line
+    raise UserError(f"The centreline of zone '{name}' is no WKT line through it in degrees: draw it again or clear it.")
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """Results and verdicts know a zone by its name."""
+    taken, seen = set(names), Counter[str]()
+    distinct = []
+    for name in names:
+        seen[name] += 1
+        while seen[name] > 1 and f"{name} ({seen[name]})" in taken:
+            seen[name] += 1
+        distinct.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return distinct
