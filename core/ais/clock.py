@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from datetime import datetime, timedelta, timezone, tzinfo
+from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 import numpy as np
@@ -12,6 +13,7 @@ from .errors import Question
 
 _QUARTER_MS = 900_000  # clocks change on the quarter hour
 _DAY_MS = 86_400_000
+_zone_names = cache(available_timezones)
 
 
 def find_zone(name: str) -> tzinfo:
@@ -20,7 +22,7 @@ def find_zone(name: str) -> tzinfo:
         return timezone.utc
     if offset := re.fullmatch(r"(?:UTC|GMT)?([-+])(0?\d|1[0-4])(?::?([0-5]\d))?", name.upper()):
         return timezone(int(f"{offset[1]}1") * timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0)))
-    for known in available_timezones():
+    for known in _zone_names():
         if known.lower() == name.lower().replace(" ", "_"):
             return ZoneInfo(known)
     raise Question(f"'{name}' is no time zone: name one such as Europe/Paris, UTC or +08:00.")

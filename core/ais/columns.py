@@ -8,7 +8,6 @@ from collections.abc import Sequence
 
 from ..errors import UserError
 from ..voyages.steps import ROLES
-from .errors import Question
 
 # Best first, as `key` spells them.
 _NAMES = {
@@ -61,9 +60,9 @@ def speed_unit_in(name: str) -> str | None:
     return next((unit for unit, pattern in _SPEED_UNITS.items() if re.search(pattern, name.lower())), None)
 
 
-def assign_roles(names: Sequence[str], corrections: Sequence[str], file: str) -> dict[str, int]:
+def assign_roles(names: Sequence[str], corrections: dict[str, str], file: str) -> dict[str, int]:
     """Each role's column, as an index into `names`."""
-    chosen = dict(_correction(item, names, file) for item in corrections)
+    chosen = {role: _column(column, names, file) for role, column in corrections.items()}
     keys = [None if index in chosen.values() else key(name) for index, name in enumerate(names)]
     roles = {}
     for role, spellings in _NAMES.items():
@@ -89,20 +88,16 @@ def require_roles(roles: dict[str, int], names: Sequence[str], file: str, header
     raise UserError(f"'{file}' {cause} for {words}: choose from {listed(names)} under Columns ({example}).")
 
 
-def _correction(item: str, names: Sequence[str], file: str) -> tuple[str, int | None]:
-    role, equals, column = (part.strip() for part in item.partition("="))
-    role = role.lower()
-    if not equals or role not in ROLES:
-        raise Question(f"'{item}' under Columns is no role=column pair: use the roles {', '.join(ROLES)}.")
+def _column(column: str, names: Sequence[str], file: str) -> int | None:
     folded = [name.strip().casefold() for name in names]
-    if column in names:
-        return role, names.index(column)
-    if column.casefold() in folded:
-        return role, folded.index(column.casefold())
     if column.lower() in ("", "none"):
-        return role, None
+        return None
+    if column in names:
+        return names.index(column)
+    if column.casefold() in folded:
+        return folded.index(column.casefold())
     if column.isdecimal() and 1 <= int(column) <= len(names):
-        return role, int(column) - 1
+        return int(column) - 1
     raise UserError(f"'{file}' has no column '{column}': choose from {listed(names)}.")
 
 

@@ -39,7 +39,9 @@ def open_workbook(source: Source, chosen: str, stack: ExitStack) -> Sheet:
         book = stack.enter_context(CalamineWorkbook.from_filelike(content))
         if chosen and chosen not in book.sheet_names:
             raise UserError(f"'{source.name}' has no sheet '{chosen}': choose from {', '.join(book.sheet_names)}.")
-        pages = [book.get_sheet_by_name(name) for name in ([chosen] if chosen else book.sheet_names)]
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", DeprecationWarning)  # of an option that older releases lack
+            pages = [book.get_sheet_by_name(name) for name in ([chosen] if chosen else book.sheet_names)]
     except CalamineError as error:
         raise UserError(f"'{source.name}' is damaged or locked ({error}): save it again, as xlsx or CSV.") from None
     pages = [page for page in pages if page.height] or pages[:1]
@@ -99,9 +101,11 @@ def open_layer(source: Source, chosen: str) -> Sheet:
             layer = _point_layer(source.name, pyogrio.list_layers(path).tolist(), chosen)
             info = pyogrio.read_info(path, layer=layer)
     except (DataSourceError, DataLayerError):
+        info = None
+    if info is None or info["driver"] == "CSV":  # GDAL takes any bytes with that ending for a table
         raise UserError(
             f"'{source.name}' is damaged, or is no table, NMEA log or point layer: choose a file with AIS in it."
-        ) from None
+        )
     fields = list(info["fields"])
     has_points = info["geometry_type"] is not None
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
@@ -54,13 +53,14 @@ def run(files: list[Path], settings: ReadSettings, progress: Progress) -> Outcom
         }
         try:
             outcome["roles"] = roles_of(sheet, settings, name)
-            read = _as_read(Reader(sheet, settings, name), settings)
-        except DateOrderUnknown as question:
-            note = "Later rows or other files may settle this during the import."
-            return outcome | {"problem": str(question), "summary": [str(question), note]}
+            outcome |= _as_read(Reader(sheet, settings, name), settings)
+            outcome["tables"].insert(0, raw)
         except UserError as problem:
-            return outcome | {"problem": str(problem), "summary": [str(problem)]}
-    return outcome | read | {"tables": [raw, *read["tables"]]}
+            outcome |= {"problem": str(problem), "remarks": [str(problem)]}
+            if isinstance(problem, DateOrderUnknown):
+                outcome["remarks"].append("The import also looks at later rows and other files, which may settle it.")
+    roles = "; ".join(f"{ROLES[role]}: {sheet.names[index]}" for role, index in outcome["roles"].items())
+    return outcome | {"summary": [*outcome["remarks"], *([f"{roles}."] if roles and not sheet.standard_units else [])]}
 
 
 def _beginning(sheet: Sheet) -> Sheet:
@@ -90,17 +90,15 @@ def _as_read(reader: Reader, settings: ReadSettings) -> dict[str, Any]:
     named = speed_unit_in(sheet.names[roles["sog"]]) if "sog" in roles else None
     chosen = "kn" if sheet.standard_units else settings.speed_unit
     units = decide(Evidence().with_rows(rows), reader.file, chosen, named, reader.positions.guessed)
-    summary = [f"'{reader.file}' is read as {sheet.format}."]
-    if not sheet.standard_units:
-        summary.append("; ".join(f"{ROLES[role]}: {sheet.names[index]}" for role, index in roles.items()) + ".")
-    summary.append(f"Speed unit: {SPEED_UNITS[units.speed]}." if "sog" in roles else "Speeds will come from positions.")
+    remarks = [f"'{reader.file}' is read as {sheet.format}."]
+    remarks.append(f"Speed unit: {SPEED_UNITS[units.speed]}." if "sog" in roles else "Speeds will come from positions.")
     if reader.used_zone:
-        summary.append(f"Its times name no zone, and are read as {settings.timezone or 'UTC'}.")
-    if dropped := Counter(+reader.dropped):
+        remarks.append(f"Its times name no zone, and are read as {settings.timezone or 'UTC'}.")
+    if dropped := +reader.dropped:
         listed = ", ".join(f"{count:,} {reasons.WORDS[reason]}" for reason, count in dropped.most_common())
-        summary.append(f"Of the first {reader.rows_read:,} rows, these will be dropped: {listed}.")
+        remarks.append(f"Of the first {reader.rows_read:,} rows, these will be dropped: {listed}.")
     table = _table(units.apply(rows[:_SHOWN_ROWS]), reader)
-    return {"speed_unit": units.speed, "date_order": reader.times.date_order, "summary": summary, "tables": [table]}
+    return {"speed_unit": units.speed, "date_order": reader.times.date_order, "remarks": remarks, "tables": [table]}
 
 
 def _table(rows: Rows, reader: Reader) -> dict[str, Any]:

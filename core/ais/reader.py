@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 
 from ..errors import UserError
-from ..voyages.steps import ReadSettings
+from ..voyages.steps import ReadSettings, corrections
 from . import clock, reasons, values
 from .columns import assign_roles, key, listed, require_roles
 from .errors import DateOrderUnknown
@@ -30,10 +30,10 @@ _LONGEST_SHIP_M = 1022  # the most that AIS can send; tows are long
 def roles_of(sheet: Sheet, settings: ReadSettings, file: str) -> dict[str, int]:
     """The user's corrections come first, then what the format settles, then the names."""
     if sheet.standard_units:
-        return assign_roles(sheet.names, (), file)
-    roles = assign_roles(sheet.names, settings.columns, file)
-    corrected = {item.partition("=")[0].strip().lower() for item in settings.columns}
-    if sheet.roles and not corrected & {"lon", "lat", "position"}:
+        return assign_roles(sheet.names, {}, file)
+    corrected = corrections(settings.columns)
+    roles = assign_roles(sheet.names, corrected, file)
+    if sheet.roles and not corrected.keys() & {"lon", "lat", "position"}:
         return {role: index for role, index in roles.items() if role not in ("lon", "lat")} | sheet.roles
     return roles
 

@@ -13,7 +13,7 @@ from .errors import Question
 from .sources import Source
 
 _HEAD_BYTES = 1 << 16
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb18030", "cp1252"]
 
 
 def detect_encoding(source: Source) -> str:

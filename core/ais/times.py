@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .errors import DateOrderUnknown, Question
-from .values import is_text, matches, numbers, trimmed
+from .values import is_text, matches, narrow, numbers, trimmed
 
 DAY_MS = 86_400_000
 _EARLIEST_MS, _LATEST_MS = DAY_MS, 47_482 * DAY_MS  # 1970-01-01 is an unset clock; 2100
@@ -60,7 +60,7 @@ class TimeReader:
         return time[coded.indices.to_numpy()], local[coded.indices.to_numpy()]
 
     def _spelled(self, cells: pa.Array) -> tuple[np.ndarray, np.ndarray]:
-        cells = pc.replace_substring_regex(pc.utf8_upper(trimmed(cells)), "[\xa0\u202f]", " ")
+        cells = pc.utf8_upper(narrow(trimmed(cells)))
         time, local = _counted(numbers(cells))
         left = np.flatnonzero(np.isnan(time) & cells.is_valid().to_numpy(zero_copy_only=False))
         for spelling in _SPELLINGS:

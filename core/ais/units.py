@@ -75,7 +75,7 @@ class Units:
 def decide(evidence: Evidence, file: str, chosen: str, named: str | None, coordinates_guessed: bool) -> Units:
     """`chosen` is the user's speed unit and `named` the one in the column's name; the positions outrank the name."""
     measured = _measured(evidence, named)
-    if coordinates_guessed and measured not in (("kn", "tenths") if chosen == "auto" else (chosen,)):
+    if coordinates_guessed and not _bears_out(evidence, ("kn", "tenths") if chosen == "auto" else (chosen,)):
         raise Question(
             f"The coordinates in '{file}' are not degrees, and no speeds show what they are: "
             "set CRS (--crs) for projected ones, or else Coordinate unit (--coordinate-unit)."
@@ -93,6 +93,13 @@ def decide(evidence: Evidence, file: str, chosen: str, named: str | None, coordi
     if not named and evidence.speeds_over_limit > max(0.05 * evidence.speeds, 2):
         raise Question(f"The speeds in '{file}' are too high to be knots: set Speed unit (--speed-unit).")
     return Units(named or "kn", course)
+
+
+def _bears_out(evidence: Evidence, units: tuple[str, ...]) -> bool:
+    """Whether the speeds match so closely that the coordinates must have been read in their right unit."""
+    if not (evidence.tells_the_unit and _agree(evidence)):
+        return False
+    return any(abs(np.median(evidence.ratios) / PER_KNOT[unit] - 1) < 0.04 for unit in units)
 
 
 def _agree(evidence: Evidence) -> bool:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -31,6 +31,11 @@ def trimmed(cells: pa.Array) -> pa.Array:
     return pc.if_else(pc.equal(cells, ""), None, cells)
 
 
+def narrow(cells: pa.Array) -> pa.Array:
+    """Full-width digits and no-break spaces as plain ones."""
+    return cells if pc.all(pc.string_is_ascii(cells), min_count=0).as_py() else pc.utf8_normalize(cells, "NFKC")
+
+
 def numbers(cells: pa.Array) -> np.ndarray:
     """Floats, NaN where a cell holds none."""
     if is_text(cells):
@@ -40,7 +45,8 @@ def numbers(cells: pa.Array) -> np.ndarray:
         cells[:100].cast(pa.float64(), safe=False)
         cells = cells.cast(pa.float64(), safe=False)
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
-        cells = pc.replace_substring(pc.replace_substring(trimmed(cells), ",", "."), "−", "-")
+        cells = pc.replace_substring(pc.replace_substring(narrow(trimmed(cells)), ",", "."), "−", "-")
+        cells = pc.replace_substring_regex(cells, r"^\(([\d.]+)\)$|^([\d.]+)-$", r"-\1\2")  # accountants' minus
         cells = pc.struct_field(pc.extract_regex(cells, _NUMBER), "number").cast(pa.float64())
     values = np.array(cells.to_numpy(zero_copy_only=False))
     values[np.isinf(values)] = np.nan
@@ -94,19 +100,18 @@ def vessel_id(cell: str) -> str:
     """The same id whether it was saved as 367000140, 367000140.0, '367000140 or 367,000,140; empty if none."""
     cell = cell.removeprefix("=").strip(_PADDING) if cell.startswith(('="', "'", '"')) else cell
     if cell.isdigit():
-        return cell
+        return unicodedata.normalize("NFKC", cell)
     if re.fullmatch(r"\d{1,3}([,.'\s]\d{3}){2}([.,]0+)?", cell):
         return re.sub(r"\D", "", re.sub(r"(?<=\d{3})[.,](0{1,2}|0{4,})$", "", cell))
     if whole := re.fullmatch(r"(-?\d+)[.,]0*", cell):
         return whole[1]
     if re.fullmatch(r"\d[.,]\d{7,}[eE]\+?0?8", cell):
-        with suppress(ValueError):
-            return f"{float(cell.replace(',', '.')):.0f}"
+        return f"{float(cell.replace(',', '.')):.0f}"
     return "" if cell.lower() in _NO_VALUE else cell
 
 
 def ship_name(cell: str) -> str:
-    name = " ".join(cell.replace("\0", "").rstrip("@ ").split())
+    name = " ".join(unicodedata.normalize("NFC", cell).replace("\0", "").rstrip("@ ").split())
     return "" if name.lower() in _NO_VALUE else name
 
 

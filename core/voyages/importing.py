@@ -28,7 +28,7 @@ from .earlier import EXITS, earlier_input
 from .gathering import Input, gather
 from .manifest import describe
 from .partition import Partition, Tally, split_partition, write_fixes
-from .steps import VoyageSettings
+from .steps import VoyageSettings, corrections
 from .workers import Workers, workers_at
 
 PARTITION_ROWS = 500_000
@@ -36,7 +36,8 @@ PARTITION_ROWS = 500_000
 
 def run(files: list[Path], output: Path, area: Path | None, settings: VoyageSettings, progress: Progress) -> Outcome:
     study = Study(output.resolve())
-    find_zone(settings.timezone)
+    find_zone(settings.timezone)  # these two refuse a wrong setting before any file is read
+    corrections(settings.columns)
     selection = Selection.of(settings, read_polygons(area) if area else None)
     sources = find_sources(files)
     folder.check_target(study)

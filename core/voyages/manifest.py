@@ -113,7 +113,7 @@ def _figures(manifest: dict[str, Any]) -> list[str]:
         "lie outside voyages."
     )
     if derived := manifest["fixes"]["derived_speed"]:
-        which = "every fix" if derived == rows["rows_kept"] else _counted(derived, "fix", "fixes")
+        which = "any fix" if derived == rows["rows_kept"] else _counted(derived, "fix", "fixes")
         sentences.append(f"No speed was reported for {which}, so it comes from the positions.")
     return sentences
 

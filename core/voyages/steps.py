@@ -1,7 +1,10 @@
 from __future__ import annotations
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from ..errors import UserError
 from ..names import SHIP_TYPES
 from ..settings import Settings, setting
 from ..steps import Port, Step
@@ -40,6 +43,18 @@ COORDINATE_UNITS = {
     "ais": "1/600000°, as AIS sends them",
     "micro": "Millionths of a degree",
 }
+
+
+def corrections(items: Iterable[str]) -> dict[str, str]:
+    """The `columns` setting as role -> column. One item may hold several pairs, and a column's name a comma."""
+    chosen = {}
+    for item in items:
+        for pair in re.split(rf"[,;]\s*(?=(?:{'|'.join(ROLES)})\s*=)", item, flags=re.IGNORECASE):
+            role, equals, column = (part.strip() for part in pair.partition("="))
+            if not equals or role.lower() not in ROLES:
+                raise UserError(f"'{pair}' under Columns is no role=column pair: use the roles {', '.join(ROLES)}.")
+            chosen[role.lower()] = column
+    return chosen
 
 
 @dataclass(frozen=True)

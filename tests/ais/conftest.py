@@ -1,0 +1,7 @@
+import pytest
+from ais.ships import Importer
+
+
+@pytest.fixture
+def load(tmp_path):
+    return Importer(tmp_path)

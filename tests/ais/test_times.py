@@ -1,0 +1,138 @@
+import os
+import random
+import time
+from datetime import UTC, datetime, timedelta, timezone
+from zoneinfo import ZoneInfo
+
+import pyarrow as pa
+import pytest
+from ais.ships import START, Ship, changed, text
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sealane.core.ais import spill
+from sealane.core.ais.times import TimeReader
+
+PARIS = ZoneInfo("Europe/Paris")
+ROWS = Ship().sail().rows
+PATTERNS = [
+    "%Y-%m-%dT%H:%M:%SZ",
+    "%Y-%m-%d %H:%M:%S UTC",
+    "%Y/%m/%d %H:%M:%S.000",
+    "%Y%m%d_%H%M%S",
+    "%Y%m%d%H%M%S",
+    "%Y年%m月%d日 %H时%M分%S秒",
+    "%d.%m.%Y %H.%M.%S",
+    "%d/%m/%y %H:%M:%S",
+    "%m/%d/%Y %I:%M:%S %p",
+    "%d-%b-%Y %H:%M:%S",
+    "%a, %d %b %Y %H:%M:%S GMT",
+    "%B %d, %Y %I:%M:%S %p",
+    "%a %b %d %H:%M:%S %Y",
+]
+SPELLINGS = [lambda moment, pattern=pattern: moment.strftime(pattern) for pattern in PATTERNS] + [
+    lambda moment: moment.astimezone(timezone(timedelta(hours=2))).isoformat(),
+    lambda moment: moment.astimezone(timezone(-timedelta(hours=3.5))).strftime("%Y/%m/%d %H:%M:%S %z"),
+    lambda moment: f"{moment.timestamp():.0f}",
+    lambda moment: f"{moment.timestamp() * 1000:.0f}",
+    lambda moment: f"{moment.timestamp() / 86400 + 25569:.6f}",
+]
+
+
+def wall(pattern, zone=UTC):
+    return lambda moment: moment.astimezone(zone).strftime(pattern)
+
+
+@given(st.integers(700_000_000, 2_800_000_000), st.sampled_from(SPELLINGS))
+def test_every_spelling_gives_the_instant(second, spell):
+    moments = [datetime.fromtimestamp(second, UTC), START]
+    read, _ = TimeReader("f", "auto", None).read(pa.array([*map(spell, moments), "soon", "2023-02-30 10:00:00"]))
+    assert read[:2].tolist() == [moment.timestamp() * 1000 for moment in moments]
+    assert all(value != value for value in read[2:])
+
+
+def test_spellings_mixed_in_one_file(load):
+    spellings = [spell for spell in SPELLINGS if not spell(START).startswith("03/")]  # month first would contradict
+    rows = Ship().sail(len(spellings)).rows
+    spelled = [row | {"BaseDateTime": spell(row["BaseDateTime"])} for row, spell in zip(rows, spellings, strict=True)]
+    load(spelled).holds(rows)
+
+
+def test_fractions_are_kept(load):
+    rows = Ship(start=START + timedelta(milliseconds=250)).sail().rows
+    load(changed(rows, BaseDateTime=wall("%Y-%m-%d %H:%M:%S,%f"))).holds(rows)
+
+
+def test_date_and_time_in_two_columns(load):
+    rows = [row | {"Date": wall("%d/%m/%Y")(row["BaseDateTime"]), "Time": row["BaseDateTime"].time()} for row in ROWS]
+    load(changed(rows, BaseDateTime=None)).holds(ROWS)
+    assert "no time of day" in load.refusal(changed(rows, BaseDateTime=None, Time=None))
+    assert "no readable time, only such as '13:45:10'" in load.refusal(changed(rows, BaseDateTime=None, Date=None))
+
+
+@pytest.mark.parametrize(("order", "pattern"), [("dmy", "%d/%m/%Y %H:%M:%S"), ("mdy", "%m/%d/%Y %H:%M:%S")])
+def test_date_order_is_proven_or_asked(load, monkeypatch, order, pattern):
+    early = Ship(start=START.replace(month=2, day=1)).sail(1500).rows
+    unproven, proof = (changed(rows, BaseDateTime=wall(pattern)) for rows in (early, ROWS))
+    assert "day first or month first" in load.refusal(unproven)
+    load(unproven, "--date-order", order).holds(early)
+    monkeypatch.setattr(spill, "BATCH_ROWS", 10)  # the proof then lies beyond the first batch
+    load(unproven + proof).holds(early + ROWS)
+    load(unproven, load.file(proof, "the 14th.csv")).holds(early + ROWS)
+    assert "Date order" in load.refusal(proof, "--date-order", "dmy" if order == "mdy" else "mdy")
+
+
+def test_a_missing_year_is_asked(load):
+    rows = changed(ROWS, BaseDateTime=wall("%m%d %H:%M:%S"))
+    assert "no year" in load.refusal(rows)
+    load(rows, "--year", 2023).holds(ROWS)
+
+
+def test_the_zone_applies_only_to_times_that_name_none(load):
+    local = changed(ROWS[:6], BaseDateTime=wall("%Y-%m-%d %H:%M:%S", PARIS))
+    rows = (
+        local + changed(ROWS[6:9], BaseDateTime=datetime.isoformat) + changed(ROWS[9:], BaseDateTime=datetime.timestamp)
+    )
+    for zone in ("Europe/Paris", "europe/paris", "+01:00", "UTC+1"):
+        load(rows, "--timezone", zone).holds(ROWS)
+    load(text(ROWS).replace("BaseDateTime", "Time (UTC)"), "--timezone", "Asia/Tokyo").holds(ROWS)
+    assert "no time zone" in load.refusal(ROWS, "--timezone", "../Mars")
+
+
+def across(night):
+    """Two ships all night, one that is last heard before the clocks change, and one first heard after."""
+    start = night - timedelta(hours=3)
+    ships = [Ship(str(n), lat=40 + n, start=start, step_s=300).sail(72) for n in (1, 2)]
+    ships += [Ship("3", start=start, step_s=300).sail(30), Ship("4", start=night, step_s=300).sail(30)]
+    return [row for ship in ships for row in ship.rows]
+
+
+@pytest.mark.parametrize("night", [datetime(2023, 3, 26, 1, tzinfo=UTC), datetime(2023, 10, 29, 1, tzinfo=UTC)])
+@pytest.mark.parametrize("order", ["by vessel", "by time", "newest first"])
+def test_a_clock_change_breaks_nothing(load, night, order):
+    rows = across(night)
+    if order != "by vessel":
+        rows.sort(key=lambda row: row["BaseDateTime"], reverse=order == "newest first")
+    study = load(changed(rows, BaseDateTime=wall("%Y-%m-%d %H:%M:%S", PARIS)), "--timezone", "Europe/Paris")
+    study.holds(rows)
+    assert len(study.voyages) == 4
+
+
+def test_a_repeated_hour_in_no_order_is_dropped_not_guessed(load):
+    night = datetime(2023, 10, 29, 1, tzinfo=UTC)
+    rows = across(night)[:144]
+    random.Random(1).shuffle(rows)
+    study = load(changed(rows, BaseDateTime=wall("%Y-%m-%d %H:%M:%S", PARIS)), "--timezone", "Europe/Paris")
+    assert study.dropped == {"ambiguous_time": 48}
+    study.holds([row for row in rows if not -3600 <= (row["BaseDateTime"] - night).total_seconds() < 3600])
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs tzset")
+def test_the_machines_zone_does_not_matter(load, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", "Pacific/Auckland")
+        time.tzset()
+        study = load(ROWS)
+    time.tzset()
+    study.holds(ROWS)
+    assert study.voyages[0]["start_time"] == START and study.manifest["period"][0] == "2023-03-14T13:45:10+00:00"
