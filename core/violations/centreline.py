@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyproj
@@ -16,7 +17,7 @@ from ..geodesy import bearing_deg, distance_m, to_xyz, wrap_deg
 
 _STRAIGHT_DEG = 20  # a waterway that strays less from its chord needs no centreline
 _ALONG_DEG = 75  # a bearing farther than this from a line's chord does not say which end is upstream
-_POINTS = 1000
+_POINTS = 500
 
 
 @dataclass(frozen=True)
@@ -31,10 +32,14 @@ class Upstream:
         """The upstream bearing at these places; NaN if it is unknown."""
         if self.line is None:
             return np.full(len(xyz), np.nan if self.bearing is None else self.bearing, np.float32)
-        lon, lat = shapely.get_coordinates(shapely.segmentize(self.line, self.line.length / _POINTS)).T
-        points = to_xyz(lon, lat)
-        _, nearest = KDTree((points[1:] + points[:-1]) / 2, leafsize=32).query(xyz)
-        return np.asarray(bearing_deg(lon[:-1], lat[:-1], lon[1:], lat[1:]).astype(np.float32)[nearest])
+        index, bearings = self._pieces
+        return np.asarray(bearings[index.query(xyz)[1]])
+
+    @cached_property
+    def _pieces(self) -> tuple[KDTree, np.ndarray]:
+        lon, lat = shapely.get_coordinates(shapely.segmentize(self.line, shapely.length(self.line) / _POINTS)).T
+        points, bearings = to_xyz(lon, lat), bearing_deg(lon[:-1], lat[:-1], lon[1:], lat[1:])
+        return KDTree((points[1:] + points[:-1]) / 2), bearings.astype(np.float32)
 
 
 def upstream_of(area: shapely.Geometry, up_bearing: float | None, drawn: shapely.LineString | None) -> Upstream:
@@ -63,11 +68,12 @@ def from_shape(area: shapely.Geometry) -> shapely.LineString | None:
         return None
     path = _longest_medial_path(flat, step_m=max(width_m / 4, flat.length / 20_000))
     # The axis ends in two corners of the zone, where it says nothing about the waterway.
-    along = np.arange(width_m, path.length - width_m, width_m / 4)
+    along = np.arange(0.75 * width_m, path.length - 0.75 * width_m, width_m / 4)
     if len(along) < 8:
         return None
     points = shapely.get_coordinates(shapely.line_interpolate_point(path, along))
-    smooth = shapely.LineString(uniform_filter1d(points, 5, axis=0)[2:-2]).simplify(width_m / 100)
+    points[1:-1] = uniform_filter1d(points, 3, axis=0)[1:-1]
+    smooth = shapely.LineString(points).simplify(width_m / 100)
     if smooth.buffer(2 * width_m).intersection(flat).area < 0.9 * flat.area:
         return None
     return shapely.transform(smooth, lambda x, y: plane(x, y, inverse=True), interleaved=False)

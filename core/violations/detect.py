@@ -10,6 +10,7 @@ import numpy as np
 from ..geodesy import wrap_deg
 from .events import KINDS, Event
 from .overtaking import closest_m, overtakings
+from .rests import Rests
 from .scene import Scene
 from .speed import overspeeds, underspeeds
 from .turns import reversals, u_turns
@@ -24,9 +25,9 @@ def find_events(scene: Scene) -> list[Event]:
         return []
     events = overspeeds(scene)
     if rules.no_turning or rules.min_up_kn or rules.min_dn_kn:
-        found = reversals(scene)
-        events += u_turns(scene, found) if rules.no_turning else []
-        events += underspeeds(scene, found.apex) if rules.min_up_kn or rules.min_dn_kn else []
+        found, rests = reversals(scene), Rests(scene)
+        events += u_turns(scene, found, rests) if rules.no_turning else []
+        events += underspeeds(scene, found.apex, rests) if rules.min_up_kn or rules.min_dn_kn else []
     if rules.no_passing:
         events += overtakings(scene)
     return _in_order(events)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+from scipy.ndimage import uniform_filter1d
 from scipy.spatial import KDTree
 
 from ..geodesy import wrap_deg
@@ -10,11 +11,12 @@ from .motion import STOPPED_KN, spans_of
 from .scene import CONTEXT_S, Scene
 
 SPARSE_S = 45.0  # a longer leg can hide a touch at a dock
+UNSEEN_S = 240.0  # a longer leg can hide a whole call, or a turn
 CALL_S = 120.0  # ferries dock for about three minutes
 _FAST_KN, _FAST_DERIVED_KN = 0.15, 0.3  # a ship that is made fast reports 0.0 or 0.1 kn; one that swings drifts
 _FAST_SHARE = 0.6
 _SWINGING_DEG_S = 0.2
-_DOCK_M = 150.0
+DOCK_M = 150.0
 _BERTHING_M = 1500.0
 
 
@@ -28,7 +30,8 @@ class Rests:
         starts, stops = spans_of((scene.speed < STOPPED_KN) | stood | np.roll(stood, 1), scene.observed)
         sparse = np.maximum(leg_s, np.roll(leg_s, 1)) > SPARSE_S
         swinging = np.abs(wrap_deg(np.diff(tracks.heading, append=0))) > np.maximum(_SWINGING_DEG_S * leg_s, 2)
-        fast = sparse | (scene.speed < np.where(tracks.derived, _FAST_DERIVED_KN, _FAST_KN)) & ~swinging
+        drifting = ~(_drift_kn(scene) < np.where(tracks.derived, _FAST_DERIVED_KN, _FAST_KN))
+        fast = ~np.where(sparse, swinging & np.roll(swinging, 1), swinging | drifting)
         count = np.append(0, np.cumsum(fast))
         share = (count[stops] - count[starts]) / (stops - starts)
         before, after = starts - scene.observed[starts - 1], stops - 1 + scene.observed[stops - 1]
@@ -44,9 +47,18 @@ class Rests:
         longest = np.maximum.reduceat(np.append(self._at_most_s, 0), np.column_stack([low, high]).ravel())[::2]
         return np.where(high > low, longest, 0)
 
-    def at_dock(self, fixes: np.ndarray) -> np.ndarray:
-        """Whether any ship, at any time, has lain close to these fixes."""
-        return np.asarray(self._docks.query(self._scene.xyz[fixes], distance_upper_bound=_DOCK_M)[0] <= _DOCK_M)
+    def to_dock_m(self, fixes: np.ndarray) -> np.ndarray:
+        """How far these fixes are from the nearest place where any ship, at any time, has lain."""
+        return np.asarray(self._docks.query(self._scene.xyz[fixes])[0])
+
+
+def _drift_kn(scene: Scene) -> np.ndarray:
+    """Speed less the noise of a receiver at rest, whose courses point every way and so cancel out."""
+    slow = np.flatnonzero((scene.speed < STOPPED_KN) & ~scene.tracks.derived)
+    velocity = scene.speed[slow] * np.exp(1j * np.radians(np.nan_to_num(scene.tracks.cog[slow])))
+    drift = scene.speed.copy()
+    drift[slow] = np.minimum(drift[slow], np.abs(uniform_filter1d(velocity, 3)))
+    return drift
 
 
 def moors_near(scene: Scene, turn: slice, apex: int) -> bool:

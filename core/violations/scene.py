@@ -10,6 +10,7 @@ from functools import cached_property
 from zoneinfo import ZoneInfo
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from ..geodesy import KNOT_MS, to_xyz, wrap_deg
 from ..tracks import Tracks
@@ -70,6 +71,11 @@ class Scene:
         seconds = np.diff(self.tracks.time_s, append=0)
         metres = np.diff(self.sailed_m, append=self.sailed_m[-1:])
         return np.asarray(metres / np.maximum(seconds, 1e-3) / KNOT_MS, np.float32)
+
+    @cached_property
+    def under_way(self) -> KDTree:
+        """The places of the fixes at which ships are under way, which must be water."""
+        return KDTree(self.xyz[self.speed >= self.settings.under_way_kn], balanced_tree=False, compact_nodes=False)
 
     @cached_property
     def _runs_of(self) -> dict[str, list[int]]:

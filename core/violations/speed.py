@@ -9,6 +9,7 @@ import numpy as np
 from ..geodesy import KNOT_MS
 from .events import WAYS, Event, duration_text
 from .motion import STOPPED_KN, WINDOW_S, spans_of
+from .rests import DOCK_M, UNSEEN_S, Rests
 from .scene import Scene
 
 _LAPSE_S = 60  # an episode goes on over a lawful spell shorter than this
@@ -33,7 +34,7 @@ def overspeeds(scene: Scene) -> list[Event]:
     return events
 
 
-def underspeeds(scene: Scene, reversals: np.ndarray) -> list[Event]:
+def underspeeds(scene: Scene, reversals: np.ndarray, rests: Rests) -> list[Event]:
     """`reversals` are the fixes at which ships turn about or back off."""
     shortfall = scene.min_kn - scene.speed
     slow = np.flatnonzero(shortfall > 0)
@@ -44,7 +45,11 @@ def underspeeds(scene: Scene, reversals: np.ndarray) -> list[Event]:
         first, last = legs[0], legs[-1] + 1
         progress_m = np.linalg.norm(scene.xyz[last] - scene.xyz[first])
         made_good = progress_m / (scene.tracks.time_s[last] - scene.tracks.time_s[first]) / KNOT_MS
-        if STOPPED_KN <= made_good < scene.min_kn[legs].max():
+        # A few slow legs beside a dock may as well be a call there.
+        calls = len(legs) < 3 and rests.to_dock_m(np.append(legs, last)).max() <= DOCK_M
+        # One leg that is long and slow may as well be a stop and a dash.
+        seen = len(legs) > 1 or scene.tracks.time_s[last] - scene.tracks.time_s[first] <= UNSEEN_S
+        if seen and not calls and STOPPED_KN <= made_good < scene.min_kn[legs].max():
             events.append(_event(scene, "underspeed", legs, shortfall, scene.min_kn))
     return events
 
@@ -52,16 +57,14 @@ def underspeeds(scene: Scene, reversals: np.ndarray) -> list[Event]:
 def _episodes(scene: Scene, excess: np.ndarray, vouched: np.ndarray, min_duration_s: float) -> Iterator[np.ndarray]:
     """The legs of each episode that begin and end past the tolerance. A `vouched` leg need not be observed."""
     time_s = scene.tracks.time_s
-    joined = scene.observed | vouched
     past = excess > scene.tolerance_kn + _ROUNDING_KN
-    legs = np.flatnonzero(past & np.append(past[1:], False) & joined)
+    legs = np.flatnonzero(past & np.append(past[1:], False) & (scene.observed | vouched))
     if len(legs) == 0:
         return
     # Between two such legs the episode goes on if the ship stays past the limit itself, or the lapse is short.
-    lawful = np.cumsum(~(excess > 0) | ~joined)
-    stays = lawful[legs[1:]] == lawful[legs[:-1]]
-    brief = (time_s[legs[1:]] - time_s[legs[:-1] + 1] <= _LAPSE_S) & (scene.run[legs[1:]] == scene.run[legs[:-1]])
-    starts = np.flatnonzero(np.append(True, ~(stays | brief)))
+    lawful = np.cumsum(~(excess > 0))
+    goes_on = (lawful[legs[1:]] == lawful[legs[:-1]]) | (time_s[legs[1:]] - time_s[legs[:-1] + 1] <= _LAPSE_S)
+    starts = np.flatnonzero(np.append(True, ~goes_on | (np.diff(scene.run[legs]) != 0)))
     past_s = np.add.reduceat(time_s[legs + 1] - time_s[legs], starts)
     for start, stop in np.column_stack([starts, np.append(starts[1:], len(legs))])[past_s >= min_duration_s]:
         yield legs[start:stop]

@@ -11,7 +11,7 @@ from ..steps import STUDY, Port, Step, output
 @dataclass(frozen=True)
 class ViolationSettings(Settings):
     detector: str = setting(
-        "rules",
+        "both",
         "Detector",
         "The rules give evidence. The model scores their events, and adds candidates where fixes are too sparse "
         "for the rules; a candidate counts only once you confirm it.",

@@ -11,7 +11,7 @@ from numba import njit
 from ..geodesy import KNOT_MS, wrap_deg
 from .events import Event, duration_text
 from .motion import apart, strides
-from .rests import CALL_S, SPARSE_S, Rests, moors_near
+from .rests import CALL_S, DOCK_M, SPARSE_S, UNSEEN_S, Rests, moors_near
 from .scene import Scene
 
 _STRIDE_M = 30.0
@@ -21,6 +21,8 @@ _RUN_KN = 1.0
 _WIDTH_M = 800.0
 _TURN_S = 1200.0
 _TIGHT_M = 150.0  # no navigable bend is this narrow, so the speed need not fall
+_OPEN_M = 400.0
+_STRAIGHT_REACH_DEG = 45.0
 _SLOWING = 0.7
 _APPROACH_S = 300.0
 _SET_DEG = 30.0  # how far current and wind may set the track off the heading
@@ -37,31 +39,38 @@ class Reversals(NamedTuple):
 
 
 def reversals(scene: Scene) -> Reversals:
-    """Every place where a ship's direction of travel reverses, for whatever reason."""
+    """Every place where a ship's direction of travel reverses, unless the centreline shows it to be a bend."""
     offsets = np.union1d(np.flatnonzero(~scene.observed) + 1, 0)
     marks = np.flatnonzero(strides(offsets, scene.xyz, _STRIDE_M))
     limit = np.cos(np.radians(scene.settings.turn_deg - _SET_DEG))
     found = _reversals(np.searchsorted(marks, offsets), scene.tracks.time_s[marks], scene.xyz[marks], limit)
-    return Reversals(*marks[found].T)
+    found = marks[found]
+    # Round a bend, an upbound ship stays upbound.
+    return Reversals(*found[scene.way[found[:, 0]] * scene.way[found[:, -1]] <= 0].T)
 
 
-def u_turns(scene: Scene, found: Reversals) -> list[Event]:
-    rests, time_s, xyz = Rests(scene), scene.tracks.time_s, scene.xyz
+def u_turns(scene: Scene, found: Reversals, rests: Rests) -> list[Event]:
+    time_s, xyz = scene.tracks.time_s, scene.xyz
     come, begin, apex, end, go = found
     # The wait at a dock may come before the turn, as when a ferry backs off and then swings.
     rest_s = rests.longest_s(come, go)
-    sparse = (time_s[go] - time_s[come] > SPARSE_S * (go - come)) | (time_s[apex + 1] - time_s[apex - 1] > CALL_S)
-    called = (rest_s >= CALL_S) | (rests.at_dock(apex) & (sparse | (rest_s > SPARSE_S)))
+    # A long leg at the apex can hide a whole call, at any dock within its reach.
+    leg_s, leg_m = (np.maximum(v[apex + 1] - v[apex], v[apex] - v[apex - 1]) for v in (time_s, scene.sailed_m))
+    # Reported speeds show a call that spans a fix; speeds from sparse positions show only a dip.
+    dips = scene.tracks.derived[apex] & (time_s[go] - time_s[come] > SPARSE_S * (go - come))
+    sparse = dips | (leg_s > CALL_S)
+    at_dock = rests.to_dock_m(apex) <= DOCK_M + np.where(leg_s > CALL_S, leg_m / 2, 0)
+    called = (rest_s >= CALL_S) | (leg_s > UNSEEN_S) | (at_dock & (sparse | (rest_s > SPARSE_S)))
     inward, outward = xyz[begin] - xyz[come], xyz[go] - xyz[end]
     track_deg = np.degrees(np.arctan2(np.linalg.norm(np.cross(inward, outward), axis=1), (inward * outward).sum(1)))
     bow_deg = np.abs(wrap_deg(_heading(scene, go, end) - _heading(scene, come, begin)))
     # A bow that points the same way afterwards has gone astern. One that has swung counts, whatever the set.
     angle = np.where(bow_deg < 90, 0, np.fmax(track_deg, bow_deg))
     events = []
-    for i in np.flatnonzero(scene.no_turning[apex] & ~called & (angle >= scene.settings.turn_deg - _SET_DEG)):
-        least_kn = float(np.fmin.reduce(_speeds(scene, slice(come[i], go[i] + 1))))
+    for i in np.flatnonzero(scene.no_turning[apex] & ~called & (angle >= scene.settings.turn_deg)):
+        fixes = _turn(scene, come[i], begin[i], apex[i], end[i], go[i])
+        least_kn = float(np.fmin.reduce(_speeds(scene, fixes)))
         if not _is_bend(scene, come[i], begin[i], end[i], go[i], least_kn):
-            fixes = _turn(scene, come[i], begin[i], apex[i], end[i], go[i])
             events.append(_event(scene, fixes, apex[i], round(angle[i]), least_kn, moors_near(scene, fixes, apex[i])))
     return events
 
@@ -81,8 +90,10 @@ def _speeds(scene: Scene, fixes: slice) -> np.ndarray:
 
 def _is_bend(scene: Scene, come: int, begin: int, end: int, go: int, least_kn: float) -> bool:
     zone, tracks, ends = scene.zone, scene.tracks, [begin, end]
-    if zone.upstream.line is not None and scene.way[come] and scene.way[go]:
-        return bool(scene.way[come] == scene.way[go])
+    if zone.upstream.line is not None and scene.inside[come : go + 1].all():
+        bend_deg = abs(wrap_deg(np.diff(zone.upstream.at(scene.xyz[[come, go]])))[0])
+        if bend_deg < _STRAIGHT_REACH_DEG and scene.way[come] * scene.way[go] < 0:
+            return False
     # Long legs cut a wide bend down to a sharp corner.
     longest_leg_m = np.diff(scene.sailed_m[begin - 1 : end + 2]).max()
     if max(np.linalg.norm(np.diff(scene.xyz[ends], axis=0)), longest_leg_m) <= _TIGHT_M:
@@ -92,7 +103,12 @@ def _is_bend(scene: Scene, come: int, begin: int, end: int, go: int, least_kn: f
     if scene.inside[begin : end + 1].all() and not zone.area.covers(across):
         return True
     approach = scene.spanning(come, tracks.time_s[come] - _APPROACH_S, tracks.time_s[begin])
-    return not least_kn <= _SLOWING * np.fmax.reduce(_speeds(scene, approach))
+    if least_kn <= _SLOWING * np.fmax.reduce(_speeds(scene, approach)):
+        return False
+    # A turn at speed is no bend if it goes round open water, through which ships sail.
+    width_m = np.linalg.norm(scene.xyz[go] - scene.xyz[come])
+    middle = (scene.xyz[go] + scene.xyz[come]) / 2
+    return bool(max(width_m, longest_leg_m) > _OPEN_M or scene.under_way.query(middle)[0] > 0.15 * width_m)
 
 
 def _turn(scene: Scene, come: int, begin: int, apex: int, end: int, go: int) -> slice:
@@ -146,9 +162,9 @@ def _reversals(offsets: np.ndarray, time_s: np.ndarray, xyz: np.ndarray, max_cos
                 for k in range(i, j + 1):
                     if _along(xyz, come[i], i, apex, k) > 0:
                         apex = k
-                # Each 100 m of width costs as much as 10° short of a full reversal.
-                cost = np.degrees(np.arccos(min(-cosine, 1.0))) + (apart(xyz, i, apex) + apart(xyz, apex, j)) / 10
-                if count == 0 or i > found[count - 1, 2] + 1:
+                # 10° short of a full reversal costs as much as 100 m of width, and 30° more than any width.
+                cost = np.degrees(np.arccos(min(-cosine, 1.0))) ** 2 + apart(xyz, i, apex) + apart(xyz, apex, j)
+                if count == 0 or i >= found[count - 1, 4]:
                     count, best = count + 1, np.inf
                 if cost < best:
                     best, row = cost, found[count - 1]
