@@ -11,6 +11,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack
 from datetime import date, time
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,8 @@ from .columns import known_names
 from .errors import Question
 from .sheet import HEADER_SEARCH_ROWS, Batch, Sheet, find_header
 from .sources import Source
+
+_WORKBOOK_BATCH_ROWS = 50_000  # its cells come as Python objects
 
 
 def open_workbook(source: Source, chosen: str, stack: ExitStack) -> Sheet:
@@ -45,20 +48,24 @@ def open_workbook(source: Source, chosen: str, stack: ExitStack) -> Sheet:
     except CalamineError as error:
         raise UserError(f"'{source.name}' is damaged or locked ({error}): save it again, as xlsx or CSV.") from None
     pages = [page for page in pages if page.height] or pages[:1]
-    heads = [[list(map(_text, row)) for row in page.to_python(nrows=HEADER_SEARCH_ROWS)] for page in pages]
+    heads = [[list(map(_text, row)) for row in _rows(page, 0, HEADER_SEARCH_ROWS)] for page in pages]
     headers = [find_header(head, source.name) for head in heads]
     _, names, headerless = max(headers, key=lambda header: known_names(header[1]))
     tables = [(page, first) for page, (first, own, _) in zip(pages, headers, strict=True) if own == names]
 
     def batches(wanted: list[int], rows: int) -> Iterator[Batch]:
         for number, (page, first) in enumerate(tables):
-            body = page.to_python()[first:]
-            for start in range(0, len(body), rows):
-                part = body[start : start + rows]
-                share = (number + (start + len(part)) / len(body)) / len(tables)
+            body, done = _rows(page, first, None), 0
+            while part := list(islice(body, min(rows, _WORKBOOK_BATCH_ROWS))):
+                done += len(part)
+                share = (number + done / page.height) / len(tables)
                 yield Batch([pa.array([_text(row[index]) for row in part], pa.string()) for index in wanted], share)
 
     return Sheet("workbook", names, batches, headerless)
+
+
+def _rows(page: Any, start: int, stop: int | None) -> Iterator[list[Any]]:
+    return islice(page.iter_rows() if page.height else (), start, stop)
 
 
 def _text(cell: Any) -> str:

@@ -5,7 +5,9 @@ from __future__ import annotations
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import numpy as np
 import pyarrow as pa
@@ -28,7 +30,7 @@ def open_delimited(source: Source, encoding: str, head: str) -> Sheet:
     separator = max(tables, key=lambda separator: _fit(tables[separator], separator))
     first, names, headerless = find_header(tables[separator], source.name)
 
-    def batches(wanted: list[int], rows: int) -> Iterator[Batch]:
+    def batches(wanted: list[int], rows: int) -> Generator[Batch, None, None]:
         skip = first
         for block, share in text.blocks(source, encoding, max(rows * _ROW_CHARACTERS, len(head))):
             if skip:
@@ -44,7 +46,16 @@ def open_delimited(source: Source, encoding: str, head: str) -> Sheet:
                     columns, broken = [cells[:-1] for cells in columns], 1
                 yield Batch(columns, share, Counter({reasons.BROKEN: broken}))
 
-    return Sheet("CSV", names, batches, headerless)
+    return Sheet("CSV", names, lambda wanted, rows: _one_ahead(batches(wanted, rows)), headerless)
+
+
+def _one_ahead(batches: Generator[Batch, None, None]) -> Iterator[Batch]:
+    """Parse the next block while the caller works on this one."""
+    with closing(batches), ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, batches, None)
+        while batch := coming.result():
+            coming = pool.submit(next, batches, None)
+            yield batch
 
 
 def _cells(line: str, separator: str) -> list[str]:

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import errno
 import lzma
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 
 import pyarrow as pa
 
 from ..errors import UserError, explain
 from ..voyages.steps import ReadSettings
 from . import containers, delimited, nmea, text
-from .sheet import Sheet
+from .sheet import Batch, Sheet
 from .sources import LAYERS, PARQUET, WORKBOOKS, Source
 
 _HEAD_CHARACTERS = 1 << 16
@@ -21,11 +23,25 @@ _HEAD_CHARACTERS = 1 << 16
 
 @contextmanager
 def open_sheet(source: Source, settings: ReadSettings) -> Iterator[Sheet]:
-    """While it is open, a failure to read the file comes as a sentence that names it."""
+    """A failure to read the file comes as a sentence that names it. The caller's own, such as a full disk, pass."""
+    with ExitStack() as stack:
+        with _blaming(source):
+            sheet = _open(source, settings, stack)
+
+        def batches(wanted: list[int], rows: int) -> Generator[Batch, None, None]:
+            with _blaming(source):
+                yield from sheet.batches(wanted, rows)
+
+        yield replace(sheet, batches=lambda wanted, rows: stack.enter_context(closing(batches(wanted, rows))))
+
+
+@contextmanager
+def _blaming(source: Source) -> Iterator[None]:
     try:
-        with ExitStack() as stack:
-            yield _open(source, settings, stack)
-    except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, pa.ArrowInvalid) as error:
+        yield
+    except (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, pa.ArrowInvalid) as error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise
         if isinstance(error, OSError) and error.filename:
             raise UserError(explain(error)) from None
         cause = str(error).split("\n")[0].split(". ")[0].rstrip(".")

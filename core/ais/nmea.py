@@ -26,10 +26,11 @@ _STAMP = re.compile(
 _SCHEMA = pa.schema(
     [("mmsi", pa.string()), ("time", pa.string())]
     + [(name, pa.float64()) for name in ("lon", "lat", "sog", "cog", "heading", "length")]
-    + [("name", pa.string()), ("ship_type", pa.int64()), ("message_type", pa.int64())]
+    + [("name", pa.string()), ("ship_type", pa.int64())]
 )
 _LINE_CHARACTERS = 200  # generous, because rows of Python objects weigh much more than columns
-_OF_INTEREST = {1, 2, 3, 4, 5, 9, 18, 19, 21, 24, 27}
+_FROM_SHIPS = {1, 2, 3, 5, 18, 19, 24, 27}
+_FROM_STATIONS = {4, 9, 21}  # base stations, aircraft, buoys
 _LONG_RANGE = 27
 
 
@@ -135,8 +136,8 @@ def _decode(*sentences: str) -> tuple[Any, ...] | str:
 
     payload = sentences[0].split(",")[5]
     kind = (ord(payload[0]) - 48) if payload else 0
-    if kind not in _OF_INTEREST:
-        return reasons.NO_POSITION
+    if kind not in _FROM_SHIPS:
+        return reasons.NOT_A_SHIP if kind in _FROM_STATIONS else reasons.NO_POSITION
     if kind in (1, 2, 3, 18) and len(payload) < 28:  # a shortened position decodes to a wrong one
         return reasons.BROKEN
     try:
@@ -152,4 +153,4 @@ def _decode(*sentences: str) -> tuple[Any, ...] | str:
     if message.mmsi is None:
         return reasons.BROKEN
     length = (bow or 0) + (stern or 0) or None
-    return f"{message.mmsi:09d}", lon, lat, sog, cog, heading, length, name, ship_type and int(ship_type), kind
+    return f"{message.mmsi:09d}", lon, lat, sog, cog, heading, length, name, ship_type and int(ship_type)

@@ -56,7 +56,6 @@ class Reader:
         self.placed: set[int] = set()  # the vessels that sent one
         self.rows_read = 0
         self.dropped: Counter[str] = Counter()
-        self.unwanted: Counter[str] = Counter()  # sound rows that the caller's filters left out
         self.used_zone = False
         self._near_clock_change: list[tuple[Rows, np.ndarray]] = []
         self._example_time = ""
@@ -68,8 +67,16 @@ class Reader:
         for batch in self.sheet.batches(list(self.roles.values()), batch_rows):
             self.rows_read += batch.dropped.total()
             self.dropped += batch.dropped
-            if len(batch.columns[0]):
-                yield self._rows(batch), batch.share
+            if len(batch.columns[0]) == 0:
+                continue
+            try:
+                rows = self._rows(batch)
+            except (pa.ArrowInvalid, pa.ArrowNotImplementedError, pa.ArrowTypeError):
+                raise UserError(
+                    f"A column of '{self.file}' holds values that do not suit its role: choose from "
+                    f"{listed(self.sheet.names)} under Columns (--columns ROLE=NAME)."
+                ) from None
+            yield rows, batch.share
         if self._near_clock_change:
             yield self._after_clock_change(), 1.0
 

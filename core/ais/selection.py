@@ -6,7 +6,9 @@ import math
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -43,6 +45,15 @@ class Selection:
         margin = settings.max_speed_kn * KNOT_MS * settings.gap_min * 60 / 2
         return cls(start, end, _box(settings.bbox) if settings.bbox.strip() else None, polygons, margin)
 
+    @cached_property
+    def _area(self) -> Any:
+        """Prepared for many tests, which makes it unfit for two threads: each needs its own copy of the selection."""
+        import shapely
+
+        area = shapely.from_wkb(self.polygons)
+        shapely.prepare(area)
+        return area
+
     def in_period(self, rows: Rows, dropped: Counter[str]) -> Rows:
         keep = (rows.time_ms >= self.start_ms) & (rows.time_ms <= self.end_ms)
         dropped[reasons.OUTSIDE_PERIOD] += int((~keep).sum())
@@ -57,8 +68,7 @@ class Selection:
         if self.polygons:
             import shapely
 
-            area = shapely.from_wkb(self.polygons)
-            shapely.prepare(area)
+            area = self._area
             rows = rows[_within(rows, area.bounds, self.margin_m)]
             inside = shapely.intersects_xy(area, rows.lon, rows.lat)
             for lap in [360] * (area.bounds[2] > 180) + [-360] * (area.bounds[0] < -180):

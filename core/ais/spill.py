@@ -9,15 +9,15 @@ import json
 import shutil
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..atomic import scratch_folder
 from ..progress import Progress
 from ..voyages.steps import ReadSettings
 from .columns import speed_unit_in
@@ -64,26 +64,27 @@ class Reading:
         return cls(**saved | {"evidence": Evidence(**saved["evidence"])})
 
 
-def spill_file(source: Source, folder: Path, settings: ReadSettings, selection: Selection, progress: Progress) -> None:
+def spill_file(
+    source: Source, folder: Path, scratch: Path, settings: ReadSettings, selection: Selection, progress: Progress
+) -> None:
     """Safe to run twice at once, as a cluster may: the folder appears whole or not at all."""
-    with scratch_folder(folder.parent) as scratch:
-        reading = Reading(source.name)
-        draft = scratch / "draft"
-        with open_sheet(source, settings) as sheet:
-            reader = Reader(sheet, settings, source.name)
-            chunks, dropped = ChunkWriter(draft, reader.ids), reader.unwanted
-            for rows, share in reader.read(BATCH_ROWS):
-                reading.evidence = reading.evidence.with_rows(rows)
-                rows = selection.in_period(rows, dropped)
-                reading.observed = merge_spans(reading.observed + spans_of(rows.time_ms))
-                chunks.add(selection.near_area(rows, dropped))
-                progress(share, f"Reading {source.name}")
-        reader.require_fixes()
-        _describe(reading, reader, chunks.finish())
-        (draft / "reading.json").write_text(json.dumps(vars(reading) | {"evidence": asdict(reading.evidence)}))
-        if Reading.load(folder) is None:
-            shutil.rmtree(folder, ignore_errors=True)
-            draft.rename(folder)
+    reading, draft, selection = Reading(source.name), scratch / uuid4().hex, replace(selection)
+    with open_sheet(source, settings) as sheet:
+        reader = Reader(sheet, settings, source.name)
+        chunks, unwanted = ChunkWriter(draft, reader.ids), Counter[str]()
+        for rows, share in reader.read(BATCH_ROWS):
+            reading.evidence = reading.evidence.with_rows(rows)
+            rows = selection.in_period(rows, unwanted)
+            reading.observed = merge_spans(reading.observed + spans_of(rows.time_ms))
+            chunks.add(selection.near_area(rows, unwanted))
+            progress(share, f"Reading {source.name}")
+    reader.require_fixes()
+    reading.dropped = dict(reader.dropped + unwanted)
+    _describe(reading, reader, chunks.finish())
+    (draft / "reading.json").write_text(json.dumps(vars(reading) | {"evidence": asdict(reading.evidence)}))
+    if Reading.load(folder) is None:
+        shutil.rmtree(folder, ignore_errors=True)
+        draft.rename(folder)
 
 
 def _describe(reading: Reading, reader: Reader, rows_by_vessel: dict[str, int]) -> None:
@@ -91,7 +92,7 @@ def _describe(reading: Reading, reader: Reader, rows_by_vessel: dict[str, int]) 
     reading.format, reading.standard_units = sheet.format, sheet.standard_units
     reading.header = sheet.layout
     reading.roles = {role: sheet.names[index] for role, index in reader.roles.items()}
-    reading.rows_read, reading.dropped = reader.rows_read, dict(reader.dropped + reader.unwanted)
+    reading.rows_read = reader.rows_read
     reading.rows_by_vessel = dict.fromkeys(reader.heard, 0) | rows_by_vessel
     reading.elsewhere = sorted({reader.ids[code] for code in reader.placed} - rows_by_vessel.keys())
     reading.votes = [[*vote, count] for vote, count in reader.votes.items()]
@@ -171,8 +172,11 @@ def _slice(path: Path, start: int, vessel: np.ndarray) -> Rows:
 
 
 def write_arrow(path: Path, table: pa.Table) -> None:
-    with path.open("wb") as file, pa.ipc.new_file(file, table.schema) as writer:
+    """It appears whole: a cluster may run a task again while another reads what the first run wrote."""
+    draft = path.with_name(uuid4().hex)
+    with pa.OSFile(str(draft), "wb") as file, pa.ipc.new_file(file, table.schema) as writer:
         writer.write_table(table)
+    draft.replace(path)
 
 
 def read_arrow(path: Path) -> pa.Table:

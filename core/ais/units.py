@@ -13,7 +13,7 @@ from .rows import Rows, by_vessel_and_time
 PER_KNOT = {"kn": 1.0, "kmh": 1.852, "ms": KNOT_MS, "tenths": 10.0, "mph": 1852 / 1609.344}
 _ENOUGH_LEGS = 1001
 _FEWEST_LEGS = 3
-_SAMPLE_ROWS = 200_000
+_AGREEMENT = 1.3
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Evidence:
         )
 
     def with_rows(self, rows: Rows) -> Evidence:
-        ratios = _ratios(rows) if len(self.ratios) < _ENOUGH_LEGS else ()
+        ratios = _ratios(rows) if len(self.ratios) < _ENOUGH_LEGS // 2 else ()
         speeds, courses = rows.sog[(rows.sog > 0) & (rows.sog < 1022)], rows.cog[(rows.cog > 0) & (rows.cog < 3600)]
         in_tenths = (courses > 360) & (courses != 511) & (courses == courses.round())
         return self + Evidence(ratios, len(speeds), int((speeds > 102.4).sum()), len(courses), int(in_tenths.sum()))
@@ -44,6 +44,18 @@ class Evidence:
     @property
     def tells_the_unit(self) -> bool:
         return len(self.ratios) >= _FEWEST_LEGS
+
+    @property
+    def is_conclusive(self) -> bool:
+        """Whether it stands without the evidence of other files."""
+        if len(self.ratios) >= 30:
+            return self.spread(25) < _AGREEMENT
+        return self.tells_the_unit and self.spread(0) < 1.1
+
+    def spread(self, percent: int) -> float:
+        """The highest ratio over the lowest, without this share at each end."""
+        low, high = np.percentile(self.ratios, [percent, 100 - percent])
+        return float(high / low)
 
 
 @dataclass(frozen=True)
@@ -85,7 +97,7 @@ def decide(evidence: Evidence, file: str, chosen: str, named: str | None, coordi
         return Units(chosen, course)
     if measured:
         return Units(measured, course)
-    if evidence.tells_the_unit and _agree(evidence):
+    if evidence.tells_the_unit and _rules_out_knots(evidence):
         raise Question(
             f"The speeds in '{file}' are {np.median(evidence.ratios):.2g} times the knots that its positions give, "
             "which fits no unit: set Speed unit (--speed-unit), or switch the column off (--columns sog=none)."
@@ -97,14 +109,14 @@ def decide(evidence: Evidence, file: str, chosen: str, named: str | None, coordi
 
 def _bears_out(evidence: Evidence, units: tuple[str, ...]) -> bool:
     """Whether the speeds match so closely that the coordinates must have been read in their right unit."""
-    if not (evidence.tells_the_unit and _agree(evidence)):
+    if not (evidence.tells_the_unit and evidence.spread(25) < _AGREEMENT):
         return False
     return any(abs(np.median(evidence.ratios) / PER_KNOT[unit] - 1) < 0.04 for unit in units)
 
 
-def _agree(evidence: Evidence) -> bool:
-    low, high = np.percentile(evidence.ratios, [25, 75])
-    return bool(high < 1.3 * low)
+def _rules_out_knots(evidence: Evidence) -> bool:
+    low, high = np.percentile(evidence.ratios, [10, 90])
+    return bool(low > _AGREEMENT or high < 1 / _AGREEMENT)
 
 
 def _measured(evidence: Evidence, named: str | None) -> str | None:
@@ -115,17 +127,17 @@ def _measured(evidence: Evidence, named: str | None) -> str | None:
     if named and misfit[named] < 0.2:
         return named
     # Miles are only 15% from knots, and cut corners look the same: that takes many legs that agree closely.
-    low, high = np.percentile(evidence.ratios, [10, 90])
-    if not (misfit["mph"] < 0.02 and high < 1.1 * low and len(evidence.ratios) >= 20):
+    if not (misfit["mph"] < 0.02 and evidence.spread(10) < 1.1 and len(evidence.ratios) >= 20):
         del misfit["mph"]
     best = min(misfit, key=lambda unit: misfit[unit])
-    return best if misfit[best] < (0.3 if best == "kn" else 0.15) else None
+    if best == "kn":
+        return best if misfit[best] < np.log(_AGREEMENT) else None
+    return best if misfit[best] < 0.15 and evidence.spread(25) < _AGREEMENT else None
 
 
 def _ratios(rows: Rows) -> tuple[float, ...]:
-    rows = rows[(rows.sog > 0) & (np.abs(rows.sog - 102.3) > 0.01) & (rows.sog != 1023)]
-    if len(rows) > _SAMPLE_ROWS:
-        rows = rows[rows.vessel % -(-len(rows) // _SAMPLE_ROWS) == rows.vessel[0] % -(-len(rows) // _SAMPLE_ROWS)]
+    # A ship that reports under 1, in any unit, may be moving only by the jitter of its fixes.
+    rows = rows[(rows.sog > 1) & (np.abs(rows.sog - 102.3) > 0.01) & (rows.sog != 1023)]
     rows = by_vessel_and_time(rows)
     # One fix in each 30 s, so that stamps rounded to the second hardly matter.
     rows = rows[(np.diff(rows.time_ms // 30_000, prepend=-1) != 0) | (np.diff(rows.vessel, prepend=-1) != 0)]
@@ -139,6 +151,8 @@ def _ratios(rows: Rows) -> tuple[float, ...]:
     straight = np.zeros(len(a), bool)
     for scale in (1, 10):
         straight |= np.maximum(*(np.abs(wrap_deg(end.cog / scale - bearing)) for end in (a, b))) < 10
-    steady &= (seconds <= 660) | (straight & (seconds <= 7200))
+    steady &= (seconds <= np.where(np.isnan(a.cog + b.cog), 660, 130)) | (straight & (seconds <= 7200))
+    onward = (np.abs(wrap_deg(np.diff(bearing))) < 30) & steady[:-1] & steady[1:]
+    steady &= straight | np.append(onward, False)[: len(a)] | np.append(False, onward)[: len(a)]
     ratios = ((a.sog + b.sog) / 2)[steady] / knots[steady]
     return tuple(ratios[:: len(ratios) // _ENOUGH_LEGS + 1].round(4).tolist())

@@ -11,7 +11,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-_PADDING = " \t\n\r\xa0\u202f\u3000\ufeff\u200b'\""
+_SPACES = " \t\n\r\xa0\u202f\u3000\ufeff\u200b"
+_PADDING = _SPACES + "'\""
 _NUMBER = r"^(?P<number>[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*(?:°|kn|kts?|knots|km/h|m/s|m)?$"
 _ANGLE = (
     r"^(?P<before>[-NSEW]?)\s*(?P<degrees>\d{1,3}(?:\.\d+)?)[°º:\s-]*?"
@@ -92,7 +93,8 @@ def matches(cells: pa.Array, pattern: str) -> np.ndarray:
 def by_value(cells: pa.Array, meaning: Callable[[str], Any]) -> tuple[np.ndarray, list[Any]]:
     """Each cell's index into a list of meanings, which are worked out once for each distinct value."""
     coded = cells.dictionary_encode(null_encoding="encode")
-    distinct = ["" if value is None else str(value).strip(_PADDING[:-2]) for value in coded.dictionary.to_pylist()]
+    known = coded.dictionary.cast(pa.string()) if pa.types.is_binary(cells.type) else coded.dictionary
+    distinct = ["" if value is None else str(value).strip(_SPACES) for value in known.to_pylist()]
     return coded.indices.to_numpy(), [meaning(value) for value in distinct]
 
 

@@ -42,18 +42,24 @@ class Gathered:
 def gather(
     sources: list[Source],
     store: Path,
+    scratch: Path,
     settings: VoyageSettings,
     selection: Selection,
     workers: Workers,
     progress: Progress,
 ) -> Gathered:
-    folders = {source: store / _fingerprint(source, settings, selection) for source in sources}
-    unread = [source for source, folder in folders.items() if not (folder / "reading.json").exists()]
+    """`store` keeps each file's rows, also for a later run."""
+    how = [getattr(settings, field.name) for field in fields(ReadSettings) if field.name != "speed_unit"]
+    terms = _digest(VERSION, how, selection)
+    folders = {source: store / _digest(terms, source, _stamps(source)) for source in sources}
+    unread = [source for source, folder in folders.items() if Reading.load(folder) is None]
     meter = _Meter(unread, progress)
 
     def read(wanted: dict[Source, ReadSettings]) -> dict[Source, UserError]:
         waits = {
-            source: workers.start(spill_file, source, folders[source], own, selection, workers.relay(meter.of(source)))
+            source: workers.start(
+                spill_file, source, folders[source], scratch, own, selection, workers.relay(meter.of(source))
+            )
             for source, own in wanted.items()
         }
         return {source: failure for source, wait in waits.items() if (failure := _failure(wait, source, meter))}
@@ -91,13 +97,18 @@ def _failure(wait: Callable[[], None], source: Source, meter: _Meter) -> UserErr
     return None
 
 
-def _fingerprint(source: Source, settings: ReadSettings, selection: Selection) -> str:
-    """Equal only if reading the file again would give the same."""
-    beside = source.path.suffix.lower() in (".shp", ".tab", ".gpkg")  # their data is also in other files
-    paths = [path for path in source.path.parent.iterdir() if path.stem == source.path.stem] if beside else []
-    stamps = [(stat.st_size, stat.st_mtime_ns) for stat in map(Path.stat, [source.path, *sorted(paths)])]
-    how = [getattr(settings, field.name) for field in fields(ReadSettings) if field.name != "speed_unit"]
-    return hashlib.sha256(repr((VERSION, source, stamps, how, selection)).encode()).hexdigest()[:24]
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
+
+
+def _stamps(source: Source) -> list[tuple[int, int]]:
+    """What changes when the file does. Some formats keep their data in several."""
+    path = source.path
+    if path.is_dir():
+        beside = list(path.iterdir())
+    else:
+        beside = [other for end in (".dbf", ".prj", ".dat", ".gpkg-wal") if (other := path.with_suffix(end)).exists()]
+    return [(stat.st_size, stat.st_mtime_ns) for stat in map(Path.stat, [path, *sorted(beside)])]
 
 
 def _orders_of_siblings(
@@ -123,7 +134,7 @@ def _units(readings: dict[Source, Reading], chosen: str) -> dict[Source, Units]:
         pooled[tuple(reading.header)] += reading.evidence
     units = {}
     for source, reading in readings.items():
-        evidence = reading.evidence if reading.evidence.tells_the_unit else pooled[tuple(reading.header)]
+        evidence = reading.evidence if reading.evidence.is_conclusive else pooled[tuple(reading.header)]
         units[source] = (
             Units()
             if reading.standard_units

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import json
-from collections import Counter
-from collections.abc import Iterator
+import shutil
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -47,7 +49,7 @@ def run(files: list[Path], output: Path, area: Path | None, settings: VoyageSett
         draft = Study(scratch / "new")
         draft.fixes_path.mkdir(parents=True)
         with workers_at(settings.scheduler, [scratch, *{source.path for source in sources}]) as workers:
-            gathered = gather(sources, store, settings, selection, workers, progress.part(0, 0.45))
+            gathered = gather(sources, store, scratch, settings, selection, workers, progress.part(0, 0.45))
             if earlier:
                 held = earlier_input(study, scratch / "earlier", progress.part(0.45, 0.5))
                 gathered = replace(gathered, inputs=[held, *gathered.inputs])
@@ -56,7 +58,9 @@ def run(files: list[Path], output: Path, area: Path | None, settings: VoyageSett
             tallies = _split(partitions, draft, settings, workers, progress.part(0.5, 0.98))
         for tally in tallies:
             dropped.update(tally.dropped)
-        _require_fixes(tallies, dropped)
+        if not any(tally.counts["fixes"] for tally in tallies):
+            shutil.rmtree(store, ignore_errors=True)  # nothing worth resuming
+            raise UserError(_why_no_fixes(dropped))
 
         vessels = _vessels(known, tallies)
         pq.write_table(vessels, draft.vessels_path)
@@ -105,6 +109,7 @@ def _plan(
         Partition(
             scratch / f"part-{number:05d}",
             {mmsi: known[mmsi] for mmsi in group},
+            sum(rows[mmsi] for mmsi in group),
             [(item.folder, item.units) for item in inputs if not item.reading.rows_by_vessel.keys().isdisjoint(group)],
         )
         for number, group in enumerate(groups)
@@ -119,36 +124,43 @@ def _split(
     if not partitions:
         return tallies
 
+    writes: list[Callable[[], None]] = []
+
     def voyages() -> Iterator[pa.Table]:
-        splits = [workers.start(split_partition, partition, settings) for partition in partitions[: workers.width]]
-        writes, first_id = [], 0
+        started: deque[Callable[[], Tally]] = deque()
         for number, partition in enumerate(partitions):
-            progress(0.9 * number / len(partitions), "Splitting tracks into voyages")
-            tallies.append(splits[number]())
+            progress(0.8 * number / len(partitions), "Splitting tracks into voyages")
+            for ahead in _window(partitions[number : number + workers.width], workers)[len(started) :]:
+                started.append(workers.start(split_partition, ahead, settings))
+            tallies.append(started.popleft()())
+            yield read_arrow(partition.stem.with_suffix(".voyages"))
+        first_ids = accumulate((tally.counts["voyages"] for tally in tallies), initial=0)
+        for partition, first_id in zip(partitions, first_ids, strict=False):
             target = draft.fixes_path / f"{partition.stem.name}.parquet"
             writes.append(workers.start(write_fixes, partition.stem, target, first_id))
-            splits += [workers.start(split_partition, ahead, settings) for ahead in partitions[len(splits) :][:1]]
-            first_id += tallies[-1].counts["voyages"]
-            yield read_arrow(partition.stem.with_suffix(".voyages"))
-        for wait in writes:
-            wait()
 
     def stops() -> Iterator[pa.Table]:
         for number, partition in enumerate(partitions):
-            progress(0.9 + 0.1 * number / len(partitions), "Writing stops")
+            progress(0.8 + 0.2 * number / len(partitions), "Writing stops")
             yield read_arrow(partition.stem.with_suffix(".stops"))
 
     features.write_layer(draft.voyages_path, "voyages", "LineString", voyages())
     features.write_layer(draft.voyages_path, "stops", "Point", stops())
+    for wait in writes:
+        wait()
     exits = pa.concat_tables(read_arrow(partition.stem.with_suffix(".exits")) for partition in partitions)
     if len(exits):
         pq.write_table(exits, draft.folder / EXITS)
     return tallies
 
 
-def _require_fixes(tallies: list[Tally], dropped: Counter[str]) -> None:
-    if any(tally.counts["fixes"] for tally in tallies):
-        return
+def _window(partitions: list[Partition], workers: Workers) -> list[Partition]:
+    """As many of the next partitions as fit in memory together. One vessel's rows can make a large one."""
+    fitting = sum(rows <= workers.most_rows for rows in accumulate(partition.rows for partition in partitions))
+    return partitions[: max(fitting, 1)]
+
+
+def _why_no_fixes(dropped: Counter[str]) -> str:
     remedies = {
         reasons.OTHER_TYPE: "No ship is of the chosen types: choose others (--ship-types), or include Unknown.",
         reasons.OUTSIDE_AREA: "No fix lies in the chosen area: check it, longitude first (--bbox W,S,E,N).",
@@ -156,7 +168,7 @@ def _require_fixes(tallies: list[Tally], dropped: Counter[str]) -> None:
         reasons.NOT_A_SHIP: "Only base stations, buoys or aircraft report a position: choose files with ships in them.",
     }
     fallback = "No row holds a ship's position: check the files and their columns."
-    raise UserError(next((remedy for reason, remedy in remedies.items() if dropped[reason]), fallback))
+    return next((remedy for reason, remedy in remedies.items() if dropped[reason]), fallback)
 
 
 def _vessels(known: dict[str, dict[str, Any]], tallies: list[Tally]) -> pa.Table:

@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import numpy as np
 import pyarrow as pa
@@ -16,6 +17,7 @@ from ..ais.cleaning import Cleaned, clean
 from ..ais.rows import Rows
 from ..ais.spill import load_vessels, read_arrow, write_arrow
 from ..ais.units import Units
+from ..errors import UserError
 from ..tracks import FIXES_SCHEMA, run_index
 from . import features
 from .motion import Motion
@@ -27,6 +29,7 @@ from .steps import VoyageSettings
 class Partition:
     stem: Path  # of the files that it writes
     vessels: dict[str, dict[str, Any]]  # in the order of their ids: name, ship_type, length_m
+    rows: int
     spills: list[tuple[Path, Units]]
 
 
@@ -45,7 +48,7 @@ class Tally:
 
 def split_partition(partition: Partition, settings: VoyageSettings) -> Tally:
     ids = list(partition.vessels)
-    cleaned = clean(load_vessels(partition.spills, ids), ids, settings.max_speed_kn)
+    cleaned = clean(_rows(partition), ids, settings.max_speed_kn)
     rows = cleaned.rows
     same_track = (np.diff(rows.vessel) == 0) & (np.diff(cleaned.track) == 0)
     motion = Motion.of(same_track, rows.time_ms, cleaned.xyz, settings.gap_min * 60)
@@ -86,9 +89,21 @@ def write_fixes(stem: Path, target: Path, first_voyage_id: int) -> None:
     table = read_arrow(stem.with_suffix(".fixes"))
     table = table.set_column(len(FIXES_SCHEMA) - 1, "voyage_id", pc.add(table["voyage_id"], first_voyage_id))
     encodings = dict.fromkeys(("time", "voyage_id", "track"), "DELTA_BINARY_PACKED")
-    with target.open("wb") as file:
-        # Without Arrow's own schema in the file, the dictionary of ids reads back as plain text.
-        pq.write_table(table, file, use_dictionary=["mmsi"], column_encoding=encodings, store_schema=False)
+    draft = stem.with_name(uuid4().hex)
+    # Without Arrow's own schema in the file, the dictionary of ids reads back as plain text.
+    options = {"use_dictionary": ["mmsi"], "write_statistics": ["mmsi", "time"], "store_schema": False}
+    with pa.OSFile(str(draft), "wb") as file:
+        pq.write_table(table, file, column_encoding=encodings, **options)
+    draft.replace(target)
+
+
+def _rows(partition: Partition) -> Rows:
+    rows = load_vessels(partition.spills, list(partition.vessels))
+    if len(rows) != partition.rows:
+        raise UserError(
+            "The import's working files are gone: let any other import into this study end, then run again."
+        )
+    return rows
 
 
 def _fixes(cleaned: Cleaned, motion: Motion, voyage: np.ndarray, ids: list[str]) -> pa.Table:

@@ -51,20 +51,22 @@ def split(motion: Motion, reported_kn: np.ndarray, settings: VoyageSettings) -> 
     """Voyages and stops. A stop lasts from the last fix of one voyage to the first of the next."""
     knots = motion.leg_knots()
     halted = _halted(motion, knots, reported_kn, settings.stop_kn)
-    halts = Spans.of(halted)
-    halted[halts[motion.seconds_between(halts.first, halts.last) < settings.stop_min * 60].legs()] = False
-
     moves = Spans.of(motion.joined & ~halted)
-    top_kn = moves.over_legs(np.fmax, knots)
-    goes_somewhere = _goes_somewhere(motion, moves, top_kn, settings.min_extent_m)
-    wanted = (moves.last - moves.first + 1 >= settings.min_fixes) & (top_kn >= settings.min_top_kn)
+    sailing = np.zeros_like(halted)
+    sailing[moves[_goes_somewhere(motion, moves, moves.over_legs(np.fmax, knots), settings.min_extent_m)].legs()] = True
 
-    resting = motion.joined.copy()
-    resting[moves[goes_somewhere].legs()] = False
-    rests = Spans.of(resting)
+    rests = Spans.of(motion.joined & ~sailing)
     seconds = motion.seconds_between(rests.first, rests.last)
+    beside = np.pad(sailing, 1)
+    pauses = (seconds < settings.stop_min * 60) & beside[rests.first] & beside[rests.last + 1]
+    sailing[rests[pauses].legs()] = True
+    # A ship heard only for a few fast fixes has made neither a voyage nor a stop.
     crawls = motion.between(rests.first, rests.last) < seconds * max(_CRAWL_KN, settings.stop_kn) * KNOT_MS
-    return moves[goes_somewhere & wanted], rests[crawls | (rests.over_legs(np.add, halted) > 0)]
+    stops = rests[~pauses & (crawls | (rests.over_legs(np.add, halted) > 0))]
+
+    voyages = Spans.of(sailing)
+    enough_fixes = voyages.last - voyages.first + 1 >= settings.min_fixes
+    return voyages[enough_fixes & (voyages.over_legs(np.fmax, knots) >= settings.min_top_kn)], stops
 
 
 def _halted(motion: Motion, knots: np.ndarray, reported_kn: np.ndarray, stop_kn: float) -> np.ndarray:

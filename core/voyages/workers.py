@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
+import math
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, Protocol
 
 from ..errors import UserError
 from ..progress import SILENT, Progress
 
-_MOST_THREADS = 6  # each holds a partition, of about 0.4 GB
+_MOST_THREADS = 6  # each holds a partition, or a batch of a file
 _CONNECT_S = 10
 _WAIT_FOR_WORKERS_S = 60
 
 
 class Workers(Protocol):
     width: int  # how many tasks to keep started
+    most_rows: float  # and how many rows they may hold together
 
     def start(self, task: Callable[..., Any], *arguments: Any) -> Callable[[], Any]:
         """Start a task. Calling what comes back waits for its result."""
@@ -29,6 +32,8 @@ class Workers(Protocol):
 
 class _Threads:
     """The work is in numpy and Arrow, which let other threads run."""
+
+    most_rows = 8e6
 
     def __init__(self, pool: ThreadPoolExecutor, threads: int) -> None:
         self._pool, self.width = pool, threads + 1
@@ -47,23 +52,23 @@ class _Threads:
 
 
 class _Cluster:
+    most_rows = math.inf  # Dask watches its workers' memory
+
     def __init__(self, client: Any) -> None:
         self._client, self.width = client, 2 * sum(client.nthreads().values())
 
     def start(self, task: Callable[..., Any], *arguments: Any) -> Callable[[], Any]:
-        from functools import partial
-
         future = self._client.submit(partial(task, *arguments), pure=False)
         return lambda: self._result(future)
 
     def _result(self, future: Any) -> Any:
-        from concurrent.futures import CancelledError
-
         from distributed import KilledWorker
 
         while True:
             try:
-                return future.result(_WAIT_FOR_WORKERS_S)
+                result = future.result(_WAIT_FOR_WORKERS_S)
+                future.release()  # else Dask would run it again when its worker is lost
+                return result
             except TimeoutError:
                 if not self._client.nthreads():
                     raise UserError("The Dask cluster has no workers left: start some, then run again.") from None

@@ -207,3 +207,11 @@ def test_preview(load):
     assert as_read["rows"][0][:6] == ["367000001", "2023-03-14 11:45:10", "10.50000", "60.00000", "10.0", "70.0"]
     outcome = preview(BODY)
     assert "no header" in outcome["problem"] and outcome["tables"][0]["rows"] == cells(ROWS)[1:]
+
+
+def test_columns_of_odd_types(load, tmp_path):
+    odd = table().set_column(0, "MMSI", table()["MMSI"].cast(pa.string()).cast(pa.binary()))
+    pq.write_table(odd.append_column("Name", pa.nulls(24)).append_column("Heading", pa.nulls(24)), tmp_path / "a.pq")
+    load(tmp_path / "a.pq").holds(ROWS)
+    pq.write_table(table().append_column("Heading", pa.array([[1]] * 24)), tmp_path / "a.pq")
+    assert "do not suit its role" in load.refusal(tmp_path / "a.pq")

@@ -52,3 +52,11 @@ def test_real_jumps_go(load, real_data):
     study = load(real_data / "formats" / "china-no-header.csv", *NO_HEADER)
     assert 118 < min(study["lon"]) < max(study["lon"]) < 119 and set(study["track"]) == {0}
     assert study.dropped["position_jump"] < 10
+
+
+@pytest.mark.parametrize(("unit", "per_knot"), [("kn", 1), ("kmh", 1.852)])
+def test_the_unit_is_found_however_thinly_the_rows_are_dealt(load, real_data, unit, per_knot):
+    with (real_data / "noaa" / "new-york-hour.csv").open() as file:
+        rows = [row | {"SOG": round(float(row["SOG"]) * per_knot, 1)} for row in csv.DictReader(file)]
+    study = load(*(load.file(rows[number::25], f"{number}.csv") for number in range(25)))
+    assert {file["speed_unit"] for file in study.manifest["inputs"]} == {unit}
