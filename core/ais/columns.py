@@ -77,15 +77,18 @@ def assign_roles(names: Sequence[str], corrections: dict[str, str], file: str) -
     return roles
 
 
-def require_roles(roles: dict[str, int], names: Sequence[str], file: str, headerless: bool) -> None:
+def missing_roles(roles: dict[str, int]) -> list[str]:
     needed = ("mmsi", "time") if "position" in roles else ("mmsi", "time", "lon", "lat")
-    missing = [role for role in needed if role not in roles]
-    if not missing:
+    return [role for role in needed if role not in roles]
+
+
+def require_roles(roles: dict[str, int], names: Sequence[str], file: str, headerless: bool) -> None:
+    if not (missing := missing_roles(roles)):
         return
-    words = ", ".join(ROLES[role][0].lower() + ROLES[role][1:] for role in missing)
-    example = " ".join(f"--columns {role}={'NUMBER' if headerless else 'NAME'}" for role in missing)
+    words = ", ".join(ROLES[role].lower() for role in missing)
+    example = ",".join(f"{role}={'NUMBER' if headerless else 'NAME'}" for role in missing)
     cause = "has no header, so no column is known" if headerless else "has no column"
-    raise UserError(f"'{file}' {cause} for {words}: choose from {listed(names)} under Columns ({example}).")
+    raise UserError(f"'{file}' {cause} for {words}: choose from {listed(names)} under Columns (--columns {example}).")
 
 
 def _column(column: str, names: Sequence[str], file: str) -> int | None:

@@ -17,7 +17,7 @@ from ..progress import Progress
 from ..steps import Outcome
 from ..voyages.steps import ROLES, SPEED_UNITS, ReadSettings
 from . import reasons
-from .columns import speed_unit_in
+from .columns import missing_roles, speed_unit_in
 from .coverage import iso
 from .errors import DateOrderUnknown
 from .formats import open_sheet
@@ -53,6 +53,7 @@ def run(files: list[Path], settings: ReadSettings, progress: Progress) -> Outcom
         }
         try:
             outcome["roles"] = roles_of(sheet, settings, name)
+            outcome["missing_roles"] = missing_roles(outcome["roles"])
             outcome |= _as_read(Reader(sheet, settings, name), settings)
             outcome["tables"].insert(0, raw)
         except UserError as problem:

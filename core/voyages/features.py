@@ -77,9 +77,10 @@ def write_layer(path: Path, name: str, geometry_type: str, tables: Iterator[pa.T
     """Write the tables as one layer, holding one at a time, and number their first column through."""
     first = next(tables)
     failures: list[BaseException] = []
+    written = 0
 
     def batches() -> Iterator[pa.RecordBatch]:
-        written = 0
+        nonlocal written
         try:
             for table in chain([first], tables):
                 yield from table.set_column(0, table.field(0), pc.add(table[0], written)).to_batches()
@@ -92,7 +93,16 @@ def write_layer(path: Path, name: str, geometry_type: str, tables: Iterator[pa.T
     shape = {"geometry_name": "geom", "geometry_type": geometry_type, "crs": "EPSG:4326"}
     try:
         pyogrio.write_arrow(stream, path, layer=name, driver="GPKG", **shape)
-    except (RuntimeError, OSError) as error:  # pyogrio's errors are all of the first kind
-        failures.append(UserError(f"Cannot write '{path.name}' ({error}): check that the disk has room."))
+        # GDAL commits and builds the index as it closes the file, and says nothing if that fails.
+        info = pyogrio.read_info(path, layer=name)
+        whole = info["features"] == written and (info["capabilities"]["fast_spatial_filter"] or not written)
+    except (RuntimeError, OSError):  # pyogrio's errors are all of the first kind
+        whole = False
     if failures:
         raise failures[0]
+    if not whole:
+        raise unwritten(path)
+
+
+def unwritten(path: Path) -> UserError:
+    return UserError(f"Cannot write '{path.name}', most likely as the disk is full: free some space, then run again.")

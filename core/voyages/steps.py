@@ -10,12 +10,12 @@ from ..settings import Settings, setting
 from ..steps import Port, Step
 
 ROLES = {
-    "mmsi": "Vessel id (MMSI)",
+    "mmsi": "Vessel id",
     "time": "Time",
-    "date": "Date, if apart from the time",
+    "date": "Separate date",
     "lon": "Longitude",
     "lat": "Latitude",
-    "position": "Position (WKT or WKB point)",
+    "position": "Point geometry",
     "sog": "Speed",
     "cog": "Course",
     "heading": "Heading",
@@ -24,7 +24,7 @@ ROLES = {
     "length": "Ship length",
     "to_bow": "Antenna to bow",
     "to_stern": "Antenna to stern",
-    "station": "Kind of station or message",
+    "station": "Station kind",
 }
 """What a column can mean."""
 

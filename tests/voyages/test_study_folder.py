@@ -12,7 +12,7 @@ from ais.ships import Ship, changed
 from sealane.core.cli import main
 
 LAUNCHER = Path(__file__).parents[2] / "launch.py"
-EARLIER, LATER = Ship().sail().rows, Ship("2").sail(3000).rows
+EARLIER, LATER = Ship().sail().rows, Ship("2").sail(13).rows
 
 
 def contents(folder):
@@ -75,8 +75,9 @@ def test_a_killed_run(load, before):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs a limit on the size of files")
-@pytest.mark.parametrize("room", [10_000, 110_000])
-def test_a_full_disk(load, before, room):
+@pytest.mark.parametrize("share", [0.005, 0.5, 0.88])  # in the spill, among the voyages, and in the last index
+def test_a_full_disk(load, before, share):
+    room = round(share * len(before[load.study / "voyages.gpkg"]))
     ended = engine(load, f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room}))")
     assert ended.returncode == 2 and len(ended.stderr.splitlines()) == 1, ended.stderr
     assert "damaged" not in ended.stderr and contents(load.study) == before
