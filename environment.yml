@@ -7,6 +7,7 @@ dependencies:
   - qgis=3.44.7
   - libopenblas # beside the MKL build of torch, QGIS does not start without it
   - pytorch-cpu=2.10
+  - charset-normalizer=3.5
   - distributed=2026.8
   - jinja2=3.1
   - matplotlib-base=3.11

@@ -1,5 +1,6 @@
 """Every step, in the order an analyst meets them. Like the `steps` modules, it needs only the standard library."""
 
+from .analyse import steps as analyse
 from .classifier import steps as classifier
 from .export import steps as export
 from .report import steps as report
@@ -11,6 +12,6 @@ from .voyages import steps as voyages
 
 STEPS: dict[str, Step] = {
     step.name: step
-    for area in (voyages, routes, violations, classifier, traffic, report, export)
+    for area in (voyages, routes, violations, classifier, traffic, report, export, analyse)
     for step in area.STEPS
 }

@@ -8,6 +8,7 @@ selection of voyages is too long for a Windows command line). It reads back one 
 from __future__ import annotations
 
 import argparse
+import io
 import json
 import os
 import re
@@ -122,6 +123,8 @@ def _prepare_process() -> None:
     # The plugin folder may be read-only, and is replaced on every upgrade.
     cache = os.environ.get("LOCALAPPDATA") or os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
     os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(cache, "sealane", "numba")))
+    if isinstance(sys.stdout, io.TextIOWrapper):  # ship names may hold letters that the console lacks
+        sys.stdout.reconfigure(errors="backslashreplace")
     # Cancel then unwinds like Ctrl-C, and temporary files go.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 

@@ -7,6 +7,10 @@ class UserError(Exception):
     """One sentence that names the cause and the remedy; shown as it is, with no traceback."""
 
 
+class TooFewVoyages(UserError):
+    """There are too few voyages for any route."""
+
+
 def explain(error: OSError) -> str:
     """The sentence for a failure of the file system."""
     where = f"'{error.filename}'" if error.filename else "the file"

@@ -81,12 +81,12 @@ def new_network(recipe: Recipe) -> Autoencoder:
 
 def train(network: Autoencoder, sequences: list[np.ndarray], recipe: Recipe, progress: Progress) -> list[float]:
     """Fit the network, and return the loss at each step."""
-    random = np.random.default_rng(recipe.seed)
+    generator = np.random.default_rng(recipe.seed)
     optimiser = torch.optim.Adam(network.parameters())
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 1e-2, total_steps=recipe.steps, pct_start=0.15)
     losses = []
     for step in range(recipe.steps):
-        rows = random.choice(len(sequences), min(BATCH, len(sequences)), replace=False)
+        rows = generator.choice(len(sequences), min(BATCH, len(sequences)), replace=False)
         loss = network.loss(*_pad([sequences[row] for row in rows], network))
         optimiser.zero_grad()
         loss.backward()

@@ -16,6 +16,7 @@ from .paths import Found, Paths, Route, groups, resample, sample
 from .plots import k_distance_plot
 from .refine import refine
 from .steps import RouteSettings
+from .water import Water
 
 if TYPE_CHECKING:
     from .features import Encoded
@@ -32,7 +33,7 @@ class _Draft:
     line: np.ndarray
 
 
-def find(paths: Paths, encoded: Encoded, settings: RouteSettings, progress: Progress) -> Found:
+def find(paths: Paths, water: Water, encoded: Encoded, settings: RouteSettings, progress: Progress) -> Found:
     voyages = paths.whole()
     shapes = paths.shapes(voyages)
     published = settings.preset == "paper"
@@ -43,7 +44,7 @@ def find(paths: Paths, encoded: Encoded, settings: RouteSettings, progress: Prog
 
     def draw(cluster: Cluster) -> list[_Draft]:
         decoded = encoded.decode(cluster.core)
-        line = refine(decoded, paths, voyages[cluster.members]) if settings.refine and not published else decoded
+        line = refine(decoded, paths, voyages[cluster.members], water) if settings.refine and not published else decoded
         return [] if line is None else [_Draft(cluster, decoded, line)]
 
     progress(0.0, "Clustering voyages")

@@ -16,6 +16,7 @@ from ..progress import Progress
 from .paths import Paths, Stretches, arc_m, stations, true_runs, unit
 from .refine import STEP_M, settle
 from .sections import headings
+from .water import Water
 
 _SAME_WAY = np.cos(np.radians(35))
 _THINNEST = 0.2  # of its busiest point's traffic: where less goes on, a lane ends
@@ -24,6 +25,7 @@ _SHORTEST = 2.5  # times eps
 
 def trace(
     paths: Paths,
+    water: Water,
     pieces: Stretches,
     clusters: np.ndarray,
     crowding: np.ndarray,
@@ -68,7 +70,7 @@ def trace(
         start, stop = _carried(paths.at(places), shapes[along], pieces.voyage[along], eps_m, min_voyages)
         if stop > start and places[stop - 1] - places[start] >= _SHORTEST * eps_m:
             places = places[start:stop]
-            line = settle(paths.at(places), paths, pieces[along], rounds=6)
+            line = settle(paths.at(places), paths, pieces[along], water, rounds=6)
             if line is not None and arc_m(line)[-1] >= _SHORTEST * eps_m:
                 lines.append(line)
                 taken = following(line)

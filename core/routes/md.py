@@ -14,6 +14,7 @@ from . import distances, lanes, pieces
 from .paths import Found, Paths, Route, Stretches, groups, sample
 from .plots import k_distance_plot
 from .steps import RouteSettings
+from .water import Water
 
 COARSE = 3
 """Points per sub-trajectory. With more, the merge distance finds neighbours in a lane unlike each other."""
@@ -22,7 +23,7 @@ _CANDIDATES = 32  # the nearest pieces that are tested; more cannot change which
 _CORE_SHARE = 0.9
 
 
-def find(paths: Paths, settings: RouteSettings, progress: Progress) -> Found:
+def find(paths: Paths, water: Water, settings: RouteSettings, progress: Progress) -> Found:
     progress(0.0, "Cutting voyages at their feature points")
     every, cutting = pieces.cut(paths, settings)
     sampled = np.isin(every.voyage, sample(np.arange(len(paths)), settings.max_sample, settings.seed))
@@ -44,7 +45,7 @@ def find(paths: Paths, settings: RouteSettings, progress: Progress) -> Found:
     clusters = _dbscan(neighbours, gaps_m, eps_m, settings.min_lns)
 
     crowding = 1 / (10.0 + np.minimum(gaps_m, 2 * eps_m).mean(axis=1))
-    lines = lanes.trace(paths, some, clusters, crowding, eps_m, settings.min_voyages, progress.part(0.3, 0.95))
+    lines = lanes.trace(paths, water, some, clusters, crowding, eps_m, settings.min_voyages, progress.part(0.3, 0.95))
 
     labels = lanes.assign(lines, paths.shapes(every, COARSE), eps_m)
     labels[np.flatnonzero(sampled)[clusters < 0]] = -1

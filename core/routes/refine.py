@@ -13,20 +13,21 @@ from scipy.ndimage import gaussian_filter1d
 from . import distances
 from .paths import POINTS, Paths, Stretches, arc_m, resample, stations, true_runs
 from .sections import Sections, cross, smooth
+from .water import Water
 
 STEP_M = 30.0
 _TETHER_M = 40.0  # how far a route may lie from the nearest crossing, and move in one round
 _SWITCH_M = 60.0  # how near two voyages must be for the thread to pass from one to the other
-_SLACK_M = 150.0  # a leg is trusted less this far from a fix, because it cuts corners
+_SWITCH_COST_M = 150.0  # or the thread would weave from voyage to voyage
 _THREADED = 24  # voyages
 
 
-def refine(draft: np.ndarray, paths: Paths, members: Stretches) -> np.ndarray | None:
+def refine(draft: np.ndarray, paths: Paths, members: Stretches, water: Water) -> np.ndarray | None:
     """The route of whole voyages, from its decoded `draft`; None if they were not seen to sail it."""
-    return settle(thread(draft, paths, members), paths, members)
+    return settle(thread(draft, paths, members, water), paths, members, water)
 
 
-def thread(draft: np.ndarray, paths: Paths, members: Stretches) -> np.ndarray:
+def thread(draft: np.ndarray, paths: Paths, members: Stretches, water: Water) -> np.ndarray:
     """The chain of sailed legs that stays closest to the voyages' median line."""
     stray_m = distances.to_one(distances.DTW, paths.shapes(members), resample(draft)) / POINTS
     members = members[np.argsort(stray_m + paths.unseen_m(members))[:_THREADED]]
@@ -39,8 +40,7 @@ def thread(draft: np.ndarray, paths: Paths, members: Stretches) -> np.ndarray:
         places = np.take_along_axis(dense, abreast, axis=1).T
         axis = smooth(np.median(paths.at(places), axis=1), 1.0)
     spots, leg = paths.at(places), paths.leg_at(places)
-    slack_m = np.minimum(places - paths.along[leg], paths.along[leg + 1] - places)
-    cost = np.linalg.norm(spots - axis[:, None], axis=2) + 0.3 * slack_m + 1e5 * ~paths.seen[leg]
+    cost = np.linalg.norm(spots - axis[:, None], axis=2) + 2 * water.doubt_m(spots) + 1e5 * ~paths.seen[leg]
     chosen = _cheapest_chain(spots, cost)
     # Follow each chosen voyage fix by fix, from where the chain joins it to where it leaves.
     turns = np.flatnonzero(np.diff(chosen, prepend=-1))
@@ -52,19 +52,19 @@ def thread(draft: np.ndarray, paths: Paths, members: Stretches) -> np.ndarray:
     return paths.at(np.concatenate(parts))
 
 
-def settle(line: np.ndarray, paths: Paths, members: Stretches, rounds: int = 4) -> np.ndarray | None:
+def settle(line: np.ndarray, paths: Paths, members: Stretches, water: Water, rounds: int = 4) -> np.ndarray | None:
     """Ease a sailed line towards the middle of the traffic near it, and keep its longest observed part."""
     reach_m = max(500.0, 0.1 * arc_m(line)[-1])
     for _ in range(rounds):
         sections = cross(smooth(stations(line, STEP_M), 1.0), paths, members, reach_m)
-        line = sections.shifted(gaussian_filter1d(_pull_m(sections), 1.5, mode="nearest"))
+        line = sections.shifted(gaussian_filter1d(_pull_m(sections), 3.5, mode="nearest"))
     line = stations(line, STEP_M)
     sailed = (np.abs(cross(line, paths, members, reach_m).offset_m) <= 2 * _TETHER_M).any(axis=1)
     for start, stop in true_runs(~sailed):
         # No leg crosses the sections at the very ends, or at the point of a sharp turn.
         sailed[start:stop] = (stop - start - 1) * arc_m(line[:2])[-1] <= 3 * STEP_M
     start, stop = max(true_runs(sailed), key=lambda run: run[1] - run[0], default=(0, 0))
-    return line[start:stop] if stop - start >= 6 else None
+    return water.follow(line[start:stop], STEP_M) if stop - start >= 6 else None
 
 
 def _pull_m(sections: Sections) -> np.ndarray:
@@ -75,7 +75,6 @@ def _pull_m(sections: Sections) -> np.ndarray:
     # As wide as the nearer half of the traffic, so that ships beyond an island have no say.
     width_m = np.maximum(np.sort(np.abs(offset_m), axis=1)[rows, crossed.sum(axis=1) // 2 % offset_m.shape[1]], 50.0)
     weight = crossed * np.exp(-0.5 * (offset_m / width_m[:, None]) ** 2)
-    weight /= 1 + (np.nan_to_num(sections.slack_m) / _SLACK_M) ** 2
     pull_m = np.clip((weight * offset_m).sum(axis=1) / (weight.sum(axis=1) + 1e-12), -_TETHER_M, _TETHER_M)
     nearest_m = offset_m[rows, np.abs(offset_m - pull_m[:, None]).argmin(axis=1)]
     tethered_m = np.clip(pull_m, nearest_m - _TETHER_M, nearest_m + _TETHER_M)
@@ -111,8 +110,9 @@ def _cheapest_chain(spots: np.ndarray, cost: np.ndarray) -> np.ndarray:
             best, came_from[step, now] = total[step - 1, now], now
             for before in range(voyages):
                 apart_m = distances.gap(spots[step], now, spots[step], before)
-                if apart_m <= _SWITCH_M and total[step - 1, before] + apart_m < best:
-                    best, came_from[step, now] = total[step - 1, before] + apart_m, before
+                switched = total[step - 1, before] + _SWITCH_COST_M + apart_m
+                if apart_m <= _SWITCH_M and switched < best:
+                    best, came_from[step, now] = switched, before
             total[step, now] += best
     chain = np.zeros(steps, np.int64)
     for voyage in range(voyages):

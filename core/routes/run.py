@@ -19,6 +19,7 @@ from .paths import Found, Paths
 from .plots import loss_plot
 from .selection import select
 from .steps import RouteSettings
+from .water import Water
 
 
 def run(study: Path, output: Path, settings: RouteSettings, progress: Progress) -> Outcome:
@@ -65,14 +66,16 @@ def find(
 ) -> Found:
     """The routes, busiest first. The default auto-encoder learns from `every` voyage of the study, and is
     kept in `models`, so that another selection or other settings need no new training."""
+    every = every or paths
+    water = Water(every.xyz)
     if settings.method == "md":
-        found = md.find(paths, settings, progress)
+        found = md.find(paths, water, settings, progress)
     else:
         from . import features  # torch takes seconds to load
 
-        examples = paths if every is None or settings.preset == "paper" else every
+        examples = paths if settings.preset == "paper" else every
         network, losses = features.trained(examples, settings, models, progress.part(0.0, 0.65))
-        found = gru.find(paths, features.encode(network, paths), settings, progress.part(0.65, 1.0))
+        found = gru.find(paths, water, features.encode(network, paths), settings, progress.part(0.65, 1.0))
         found = replace(found, plots=[loss_plot(losses), *found.plots])
     return replace(found, routes=sorted(found.routes, key=lambda route: -len(np.unique(route.members.voyage))))
 

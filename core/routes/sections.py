@@ -22,7 +22,6 @@ class Sections:
     starboard: np.ndarray  # unit vectors
     offset_m: np.ndarray  # to starboard of the centre
     leg: np.ndarray
-    slack_m: np.ndarray  # from the crossing to the nearer end of its leg
 
     def shifted(self, offset_m: np.ndarray) -> np.ndarray:
         return np.asarray(self.centre + offset_m[:, None] * self.starboard)
@@ -64,9 +63,9 @@ def _cross(
     spans: np.ndarray,
     voyages: int,
     reach_m: float,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+) -> tuple[np.ndarray, np.ndarray]:
     shape = (len(centre), voyages)
-    offset_m, slack_m, legs = np.full(shape, np.nan), np.full(shape, np.nan), np.full(shape, -1)
+    offset_m, legs = np.full(shape, np.nan), np.full(shape, -1)
     for s in range(len(centre)):
         for span in range(spans.shape[1]):
             voyage, first, last = spans[0, span], spans[1, span], spans[2, span]
@@ -82,8 +81,7 @@ def _cross(
                 same_way = abs(drift) < 2 * (after - before)  # within 63°
                 if same_way and abs(offset) <= reach_m and not abs(offset) >= abs(offset_m[s, voyage]):
                     offset_m[s, voyage], legs[s, voyage] = offset, leg
-                    slack_m[s, voyage] = min(share, 1 - share) * np.hypot(drift, after - before)
-    return offset_m, legs, slack_m
+    return offset_m, legs
 
 
 @njit(cache=True, inline="always")

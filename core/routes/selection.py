@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from ..errors import UserError
+from ..errors import TooFewVoyages, UserError
 from ..study import Study
 from ..tracks import concatenate, read_tracks
 from .paths import Paths
@@ -25,10 +25,6 @@ class Selection:
     paths: Paths  # the voyages asked for
     ships: pa.Table  # the vessel of each of those
     observed_days: float  # within the period asked for
-
-
-class TooFewVoyages(UserError):
-    pass
 
 
 def select(study: Study, settings: SelectionSettings) -> Selection:
