@@ -2,7 +2,7 @@ CONDA := $(shell command -v micromamba || command -v mamba || command -v conda)
 ENV := $(CURDIR)/.conda
 RUN = "$(CONDA)" run $(if $(filter conda,$(notdir $(CONDA))),--no-capture-output) -p "$(ENV)"
 
-.PHONY: env test lint bench model sample
+.PHONY: env test lint zip demo screenshots bench model sample
 
 env:
 ifeq ($(CONDA),)
@@ -17,11 +17,25 @@ test: env
 	$(RUN) pytest
 
 # mypy needs the root under its package name, and the checkout may have any.
-lint: env
+# QGS105 forbids passing `iface`, which the tests rely on; QGS2 is experimental, and guesses classes from method names.
+lint: env zip
 	$(RUN) ruff check .
 	$(RUN) ruff format --check .
 	@mkdir -p build/named && ln -sfn "$(CURDIR)" build/named/sealane
-	cd build/named && $(RUN) mypy --config-file sealane/pyproject.toml -p sealane.core -p sealane.ui -m sealane.launch
+	cd build/named && $(RUN) mypy --config-file sealane/pyproject.toml -p sealane.core -p sealane.ui \
+	  -m sealane.launch -m sealane.plugin
+	$(RUN) flake8 --select QGS --extend-ignore QGS105,QGS2 __init__.py plugin.py ui
+	$(RUN) python scripts/check_zip.py dist/sealane-*.zip
+
+zip: env
+	rm -f dist/sealane-*.zip
+	$(RUN) python scripts/build_zip.py dist
+
+demo: env
+	$(RUN) python scripts/demo.py
+
+screenshots: env
+	$(RUN) python scripts/screenshots.py
 
 build/peers/ready: benchmarks/requirements.txt | env
 	$(RUN) python -m venv --clear --system-site-packages build/peers

@@ -8,7 +8,7 @@ from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtGui import QIcon
 from qgis.PyQt.QtWidgets import QAction
 
-from .ui import ICON, engine
+from .ui import ICON, engine, language
 from .ui.algorithms.provider import Provider
 from .ui.dock import Dock
 from .ui.words import tr
@@ -19,6 +19,8 @@ class SealanePlugin:
         self.iface = iface
         self.provider: Provider | None = None
         self.dock: Dock | None = None
+        self.translator = language.translator(QgsApplication.instance().translation())
+        QgsApplication.installTranslator(self.translator)
 
     def initProcessing(self) -> None:
         """`qgis_process` calls only this."""
@@ -36,12 +38,16 @@ class SealanePlugin:
         self.dock.setToggleVisibilityAction(self.action)
         self.iface.addToolBarIcon(self.action)
         self.iface.addPluginToMenu(tr("&Sealane"), self.action)
+        self.setup_action = QAction(tr("Set up the engine…"), self.dock)
+        self.setup_action.triggered.connect(self.dock.show_setup)
+        self.iface.addPluginToMenu(tr("&Sealane"), self.setup_action)
 
     def unload(self) -> None:
         if self.dock is not None:
             self.dock.shut_down()
             self.iface.removeToolBarIcon(self.action)
             self.iface.removePluginMenu(tr("&Sealane"), self.action)
+            self.iface.removePluginMenu(tr("&Sealane"), self.setup_action)
             self.iface.removeDockWidget(self.dock)
             self.action.deleteLater()
             self.dock.deleteLater()
@@ -50,3 +56,4 @@ class SealanePlugin:
         if self.provider is not None:
             QgsApplication.processingRegistry().removeProvider(self.provider)
             self.provider = None
+        QgsApplication.removeTranslator(self.translator)

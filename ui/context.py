@@ -15,7 +15,7 @@ from ..core.errors import UserError
 from ..core.results import read_info
 from ..core.steps import Outcome
 from ..core.study import Study
-from .layers import loading
+from .layers import loading, ranking
 from .layers.catalogue import RESULTS
 from .project import recall, remember
 from .runs import Run
@@ -56,14 +56,20 @@ class Context(QObject):
             return
         is_new, self.study = study != self.study, study
         self.remember("study", QgsProject.instance().writePath(str(folder)))
-        if not QgsProject.instance().crs().isValid():
-            # In degrees a harbour looks squashed; Mercator is the projection of charts and web maps.
-            QgsProject.instance().setCrs(QgsCoordinateReferenceSystem("EPSG:3857"))
+        is_first = not QgsProject.instance().count()
         for result in reversed(RESULTS.values()):
             loading.show(study, result)
         loading.show_only(study)
-        if is_new and (bbox := study.manifest().get("bbox")):
-            self.zoom_to(QgsRectangle(*bbox))
+        if (is_new or is_first) and (bbox := study.manifest()["bbox"]):
+            west, south, east, north = bbox
+            if is_first:
+                # QGIS gives a project its first layer's CRS, a moment later. Let that happen, then overrule it:
+                # in degrees a harbour looks squashed. Charts are in Mercator; 3832 is whole at the date line.
+                self.iface.layerTreeCanvasBridge().setCanvasLayers()
+                mercator = QgsCoordinateReferenceSystem("EPSG:3832" if west > east else "EPSG:3857")
+                QgsProject.instance().setCrs(mercator, True)
+            self.zoom_to(QgsRectangle(west, south, east + 360 * (west > east), north))
+            self.zoom_to_main_routes()
         self.changed.emit()
 
     def show(self, step: str) -> None:
@@ -90,6 +96,10 @@ class Context(QObject):
         box.setYMaximum(min(box.yMaximum(), 89))
         canvas.setExtent(QgsCoordinateTransform(WGS84, project.crs(), project).transformBoundingBox(box))
         canvas.refresh()
+
+    def zoom_to_main_routes(self) -> None:
+        if (path := self.result_path("routes")) and not (box := ranking.main_extent(path)).isNull():
+            self.zoom_to(box)
 
     def run(self, name: str, values: Mapping[str, Any], done: Callable[[Outcome], None] | None = None) -> None:
         """Run a step with progress and Cancel; `values` holds its ports and settings by name.

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from qgis.core import Qgis, QgsApplication
 from qgis.gui import QgisInterface, QgsDockWidget, QgsScrollArea
-from qgis.PyQt.QtCore import QSize, Qt
+from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtWidgets import (
     QFileDialog,
     QFrame,
@@ -24,6 +24,7 @@ from . import sample
 from .context import Context
 from .panels.base import Panel
 from .panels.catalogue import PAGES
+from .setup.banner import Banner
 from .widgets.text import Note
 from .words import tooltip, tr
 
@@ -34,10 +35,13 @@ class Dock(QgsDockWidget):
         self.setObjectName("SealaneDock")
         self.context = Context(iface)
         self.panels: dict[str, Panel] = {}
-        self.setWidget(_Body())
+        self.setWidget(QWidget())
+        self.widget().setMinimumWidth(380)
         self.column = QVBoxLayout(self.widget())
         self.column.setContentsMargins(4, 4, 4, 4)
         self.column.setSpacing(4)
+        self.banner = Banner(self.context)
+        self.column.addWidget(self.banner)
         self._add_study_row()
         self._add_pages()
         self._add_progress_row()
@@ -58,7 +62,12 @@ class Dock(QgsDockWidget):
             widget = widget.parentWidget()
         return self.panels[name]
 
+    def show_setup(self) -> None:
+        self.setUserVisible(True)
+        self.banner.show()
+
     def shut_down(self) -> None:
+        self.banner.shut_down()
         for panel in self.panels.values():
             panel.shut_down()
         self.context.shut_down()
@@ -80,6 +89,7 @@ class Dock(QgsDockWidget):
 
     def _add_pages(self) -> None:
         self.pages = QTabWidget()
+        self.pages.setUsesScrollButtons(False)
         for title, kinds in PAGES.items():
             tabs = QTabWidget()
             tabs.setDocumentMode(True)
@@ -143,8 +153,3 @@ class Dock(QgsDockWidget):
         self.notice.setText(sentence)
         if is_failure and not self.isUserVisible():
             self.context.iface.messageBar().pushMessage(tr("Sealane"), escape(sentence), Qgis.MessageLevel.Warning)
-
-
-class _Body(QWidget):
-    def sizeHint(self) -> QSize:
-        return QSize(26 * self.fontMetrics().height(), 400)

@@ -2,7 +2,6 @@
 
 import time
 
-import psutil
 from qgis.core import QgsCoordinateReferenceSystem, QgsCoordinateTransform, QgsPointXY, QgsProject
 from qgis.PyQt.QtCore import QEventLoop, QPoint, Qt, QTimer
 from qgis.PyQt.QtTest import QTest
@@ -90,8 +89,9 @@ class Robot:
             if not isinstance(dialog, QFileDialog):
                 QTimer.singleShot(20, answer)
                 return
-            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
-            dialog.accept()
+            name = dialog.findChild(QLineEdit, "fileNameEdit")
+            name.setText(str(path))
+            QTest.keyClick(name, Qt.Key.Key_Return)
 
         QTimer.singleShot(20, answer)
 
@@ -106,6 +106,8 @@ class Robot:
 
     def engines(self):
         """The engine processes that are running."""
+        import psutil  # a stock QGIS has none, and plays other scenarios without it
+
         children = psutil.Process().children(recursive=True)
         return [child for child in children if child.status() != psutil.STATUS_ZOMBIE and "--plugin" in child.cmdline()]
 

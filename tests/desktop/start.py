@@ -21,8 +21,14 @@ def main():
     from desktop.robot import Robot
 
     faulthandler.enable(sys.__stderr__)
+    faulthandler.dump_traceback_later(job["timeout_s"], file=sys.__stderr__, exit=True)
     report = {"errors": [], "requests": [], "result": None}
-    sys.excepthook = lambda *failure: report["errors"].append("".join(traceback.format_exception(*failure)))
+
+    def record(*failure):
+        report["errors"].append("".join(traceback.format_exception(*failure)))
+        print(report["errors"][-1], file=sys.__stderr__, flush=True)
+
+    sys.excepthook = record
     qgis.utils.showException = lambda kind, error, trace, *_, **__: sys.excepthook(kind, error, trace)
     QgsNetworkAccessManager.instance().requestAboutToBeCreated[QgsNetworkRequestParameters].connect(
         lambda asked: report["requests"].append(asked.request().url().toString())
@@ -37,13 +43,13 @@ def main():
         pyplugin_installer.instance().installFromZipFile(job["zip"])
         robot.dock = qgis.utils.plugins["sealane"].dock
         iface.messageBar().clearWidgets()
+        robot.pause(0.2)
         report["result"] = runpy.run_path(job["scenario"])["play"](robot)
     except Exception:
         report["errors"].append(traceback.format_exc())
         robot.picture(f"{Path(job['scenario']).stem}-failed")
     Path(job["work"], "report.json").write_text(json.dumps(report))
     for layer in QgsProject.instance().mapLayers().values():
-        layer.setCustomProperty("skipMemoryLayersCheck", 1)
         if layer.isEditable():
             layer.rollBack()
     robot.wait(lambda: not qgis.core.QgsApplication.taskManager().countActiveTasks(), 5, required=False)

@@ -98,9 +98,13 @@ def flags(
         items = [str(read.parameterAsDouble(definition, values, context))]
     else:
         text = read.parameterAsString(definition, values, context)
-        # In a list of `role=column` pairs, only a comma before the next pair separates.
-        items = re.split(r",\s*(?=\w+=)", text) if spec.kind == "list" else [text]
+        items = split_pairs(text) if spec.kind == "list" else [text]
     return [f"{spec.flag}={item}" for item in items]
+
+
+def split_pairs(text: str) -> list[str]:
+    """In a list of `role=column` pairs only a comma before the next pair separates. The engine splits other lists."""
+    return re.split(r",\s*(?=\w+=)", text) if text else []
 
 
 def _bbox(definition: QgsProcessingParameterDefinition, values: dict[str, Any], context: QgsProcessingContext) -> str:

@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from qgis.core import QgsGeometry, QgsVariantUtils, QgsVectorLayer
+from qgis.core import QgsGeometry, QgsRectangle, QgsVariantUtils, QgsVectorLayer
 
 from ...core.settings import Settings, setting
 from ..project import recall
@@ -18,7 +18,7 @@ from .look import COLOURS
 
 KEY = "main_routes"
 Route = dict[str, Any]
-"""The fields of a row of `routes`, with `colour` and `geometry`."""
+"""The fields of a row of `routes`, with `sailed_m`, `colour` and `geometry`."""
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,13 @@ class Ranking(Settings):
     rank_by: str = setting(
         "n_voyages",
         "Rank by",
-        "Voyages favour ferry lines; vessels and ship length favour the lanes that seagoing ships use.",
-        choices={"n_voyages": "Voyages", "n_vessels": "Vessels", "ship_length_m": "Ship length"},
+        "Voyages favour short ferry lines; the others favour the long lanes that many or large ships use.",
+        choices={
+            "sailed_m": "Distance sailed",
+            "n_voyages": "Voyages",
+            "n_vessels": "Vessels",
+            "ship_length_m": "Ship length",
+        },
     )
     count: int = setting(30, "Routes on the map", "The others stay in the layer, switched off.", within=(1, 100_000))
 
@@ -41,6 +46,11 @@ def ranked(path: Path) -> list[Route]:
 
 def main_routes(path: Path) -> list[Route]:
     return ranked(path)[: _ranking().count]
+
+
+def main_extent(path: Path) -> QgsRectangle:
+    """Null where there is no route."""
+    return QgsGeometry.collectGeometry([route["geometry"] for route in main_routes(path)]).boundingBox()
 
 
 def share_in_words(path: Path) -> str:
@@ -60,7 +70,7 @@ def _read(path: Path, _modified: int) -> list[Route]:
     layer = QgsVectorLayer(f"{path}|layername=routes", "", "ogr", options)
     routes: list[Route] = [
         {name: None if QgsVariantUtils.isNull(value) else value for name, value in feature.attributeMap().items()}
-        | {"geometry": feature.geometry()}
+        | {"geometry": feature.geometry(), "sailed_m": feature["n_voyages"] * feature["length_m"]}
         for feature in layer.getFeatures()
     ]
     routes.sort(key=lambda route: route["route_id"])
@@ -87,5 +97,5 @@ def _colour(routes: list[Route]) -> None:
 
 
 def _cells(line: QgsGeometry, cell: float) -> set[tuple[int, int]]:
-    points = line.densifyByDistance(max(cell, line.length() / 200)).vertices()
+    points = line.densifyByDistance(max(cell, line.length() / 200)).asPolyline()
     return {(math.floor(point.x() / cell), math.floor(point.y() / cell)) for point in points}

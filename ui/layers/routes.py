@@ -65,7 +65,7 @@ def _legend(route: Route) -> str:
 
 
 def _arrow_line(colour: str, weight: float) -> QgsLineSymbol:
-    width_mm = 0.35 + 1.15 * weight
+    width_mm = 0.3 + 1.0 * weight
     casing, line = QgsSimpleLineSymbolLayer(QColor(255, 255, 255, 200), width_mm + 0.4), QgsSimpleLineSymbolLayer()
     line.setColor(QColor(colour))
     line.setWidth(width_mm)
@@ -73,24 +73,28 @@ def _arrow_line(colour: str, weight: float) -> QgsLineSymbol:
         stroke.setPenCapStyle(Qt.PenCapStyle.RoundCap)
         stroke.setPenJoinStyle(Qt.PenJoinStyle.RoundJoin)
     head = {"color": colour, "outline_color": "white", "outline_width": "0.2"}
-    head |= {"name": "filled_arrowhead", "size": str(2.4 + 1.8 * width_mm)}
+    head |= {"name": "filled_arrowhead", "size": str(2.2 + 1.4 * width_mm)}
     arrows = QgsMarkerLineSymbolLayer(True, 32)
     # Off the middle, where it would meet the arrow of the route's return.
     arrows.setOffsetAlongLine(7)
     arrows.setSubSymbol(QgsMarkerSymbol.createSimple(head))
-    symbol = QgsLineSymbol([casing, line, arrows])
-    symbol.setClipFeaturesToExtent(True)
-    return symbol
+    return QgsLineSymbol([casing, line, arrows])
 
 
 def _by_colour(layer: QgsVectorLayer, symbol: Callable[[str], QgsSymbol]) -> QgsRuleBasedRenderer.Rule:
     """One rule for each colour of the main routes."""
-    root, main = QgsRuleBasedRenderer.Rule(None), main_routes(_file(layer))
-    for colour in COLOURS:
-        if routes := [route for route in main if route["colour"] == colour]:
-            label = ", ".join(route["name"] for route in routes[:3]) + (", …" if routes[3:] else "")
-            root.appendChild(QgsRuleBasedRenderer.Rule(symbol(colour), filterExp=_among(routes), label=label))
+    root = QgsRuleBasedRenderer.Rule(None)
+    for colour, routes in _colour_groups(main_routes(_file(layer))).items():
+        root.appendChild(QgsRuleBasedRenderer.Rule(symbol(colour), filterExp=_among(routes), label=_names(routes)))
     return root
+
+
+def _colour_groups(routes: list[Route]) -> dict[str, list[Route]]:
+    return {colour: same for colour in COLOURS if (same := [route for route in routes if route["colour"] == colour])}
+
+
+def _names(routes: list[Route]) -> str:
+    return ", ".join(route["name"] for route in routes[:3]) + (", …" if routes[3:] else "")
 
 
 def _among(routes: list[Route]) -> str:
@@ -98,13 +102,18 @@ def _among(routes: list[Route]) -> str:
 
 
 def _clusters(layer: QgsVectorLayer) -> None:
-    count = layer.featureCount()
-    root = _by_colour(layer, lambda colour: track_symbol(colour, count))
-    others = f"route_id >= 0 AND NOT {_among(main_routes(_file(layer)))}"
-    rule = QgsRuleBasedRenderer.Rule
-    root.appendChild(rule(track_symbol("#7f9bb3", count), filterExp=others, label=tr("On other routes")))
-    root.appendChild(rule(track_symbol(GREY, count), filterExp="route_id < 0", label=tr("On no route (noise)")))
-    layer.setRenderer(QgsRuleBasedRenderer(root))
+    count, main = layer.featureCount(), main_routes(_file(layer))
+    categories = []
+    for colour, routes in _colour_groups(main).items():
+        symbol = track_symbol(colour, count)
+        symbol.symbolLayer(0).setRenderingPass(1)
+        categories.append(QgsRendererCategory([route["route_id"] for route in routes], symbol, _names(routes)))
+    categories.append(QgsRendererCategory(None, track_symbol("#b4c6d6", count), tr("On other routes")))
+    categories.append(QgsRendererCategory(-1, track_symbol("#b8b8b8", count), tr("On no route (noise)")))
+    renderer = QgsCategorizedSymbolRenderer("route_id", categories)
+    # Levels put colour over grey, but QGIS then holds every track in memory and shows nothing until the end.
+    renderer.setUsingSymbolLevels(count < 50_000)
+    layer.setRenderer(renderer)
     chosen = layer.selectionProperties()
     chosen.setSelectionRenderingMode(Qgis.SelectionRenderingMode.CustomSymbol)
     chosen.setSelectionSymbol(QgsLineSymbol.createSimple({"color": "20,20,20,170", "width": "0.25"}))

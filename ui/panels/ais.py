@@ -28,6 +28,7 @@ from ..context import Context
 from ..widgets.text import Note
 from ..words import later, tooltip, tr
 from .base import StepPanel
+from .preview import Preview
 
 
 class AisPanel(StepPanel):
@@ -62,7 +63,13 @@ class AisPanel(StepPanel):
         self.form.front.insertRow(0, self.kind, self.sources)
         self.form.front.insertRow(1, QLabel(tr("Study folder")), self.folder)
         self.form.folded.insertRow(0, QLabel(tr("Area polygons")), self.area)
-        self.column.insertWidget(self.column.indexOf(self.button), self.replacing)
+        self.preview, self.preview_button = Preview(context), QPushButton(tr("Preview…"))
+        self.preview_button.setToolTip(tooltip(tr("See how the first rows will be read, and correct the columns.")))
+        self.preview_button.clicked.connect(self._show_preview)
+        self.preview.corrected.connect(self._correct)
+        place = self.column.indexOf(self.button)
+        self.column.insertWidget(place, _row(self.button, self.preview_button))
+        self.column.insertWidget(place, self.replacing)
         for changed in (self.kind.currentIndexChanged, self.files.fileChanged, self.layer.layerChanged):
             changed.connect(self._suggest_folder)
         self.form.editors["add"].edited.connect(self._suggest_folder)
@@ -76,9 +83,7 @@ class AisPanel(StepPanel):
         return [Path(path) for path in QgsFileWidget.splitFilePaths(self.files.filePath()) if path] or None
 
     def values(self) -> dict[str, Any] | None:
-        source = self.source()
-        if source is None:
-            self.context.warn(tr("No AIS is chosen: choose files or a point layer."))
+        if (source := self._needed_source()) is None:
             return None
         if not Path(self.folder.filePath()).is_absolute():
             self.context.warn(tr("The study has no folder: choose a new or empty one, with its whole path."))
@@ -101,6 +106,23 @@ class AisPanel(StepPanel):
     def refresh(self) -> None:
         self.outcome.show_outcome(self.context.result_info(self.step))
         self._warn_of_replacing()
+
+    def shut_down(self) -> None:
+        self.preview.reject()
+        self.preview.deleteLater()
+
+    def _needed_source(self) -> list[Path] | QgsVectorLayer | None:
+        if (source := self.source()) is None:
+            self.context.warn(tr("No AIS is chosen: choose files or a point layer."))
+        return source
+
+    def _show_preview(self) -> None:
+        if (source := self._needed_source()) is not None:
+            self.preview.show_source(source, self.form.values())
+
+    def _correct(self, settings: dict[str, Any]) -> None:
+        self.form.set_values(self.form.values() | settings)
+        self.form.edited.emit()
 
     def _file_row(self) -> QWidget:
         self.files = QgsFileWidget()

@@ -22,10 +22,10 @@ _COLUMNS = (
     ("name", later("Route"), "{}"),
     ("n_voyages", later("Voyages"), "{:,}"),
     ("n_vessels", later("Vessels"), "{:,}"),
-    ("per_day", later("Per day"), "{:.1f}"),
+    ("per_day", later("Per\nday"), "{:.1f}"),
     ("mean_sog", later("Speed\n(kn)"), "{:.1f}"),
-    ("length_m", later("Length\n(m)"), "{:,.0f}"),
-    ("ship_length_m", later("Ship length\n(m)"), "{:.0f}"),
+    ("ship_length_m", later("Ship\n(m)"), "{:.0f}"),
+    ("length_m", later("Route\n(m)"), "{:,.0f}"),
     ("ship_types", later("Ship types"), "{}"),
 )
 _SWITCHES = {"clusters": later("Voyages"), "corridors": later("Corridors"), "off_route": later("Off route")}

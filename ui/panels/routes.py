@@ -54,8 +54,15 @@ class RoutesPanel(_OnVoyages):
         method = self.form.front.takeRow(self.form.editors["method"])
         self.form.front.insertRow(0, method.labelItem.widget(), method.fieldItem.widget())
 
+    def start(self) -> None:
+        self._is_first = self.context.result_path(self.step) is None
+        super().start()
+
     def done(self, outcome: Outcome) -> None:
         super().done(outcome)
+        if self._is_first:  # later runs leave the map where the analyst is looking
+            self.context.zoom_to_main_routes()
+        self.context.say(outcome["summary"][0])
         self.context.panel_wanted.emit("MainRoutesPanel")
 
 

@@ -11,6 +11,7 @@ from qgis.PyQt.QtCore import QDate, QDateTime, Qt, QTime, QTimeZone, pyqtSignal
 from qgis.PyQt.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
 from ...core.settings import Spec
+from ..algorithms.settings import split_pairs
 from ..context import WGS84, Context
 from ..words import tr
 
@@ -122,8 +123,6 @@ class Choices(Editor):
 
 
 class Text(Editor):
-    """A list is typed with commas, and goes to Processing as one item."""
-
     def build(self) -> QWidget:
         line = QgsFilterLineEdit()
         line.textChanged.connect(self.edited)
@@ -131,7 +130,7 @@ class Text(Editor):
 
     def get(self) -> str | list[str]:
         text = self.field.text().strip()
-        return [text][: bool(text)] if self.spec.kind == "list" else str(text)
+        return split_pairs(text) if self.spec.kind == "list" else str(text)
 
     def put(self, value: Any) -> None:
         self.field.setText(", ".join(value) if self.spec.kind == "list" else value)

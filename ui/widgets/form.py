@@ -35,6 +35,8 @@ class SettingsForm(QWidget):
                 rows.addRow(field)
                 continue
             label = QLabel(tr(field.spec.label))
+            label.setWordWrap(True)
+            label.setMaximumWidth(8 * self.fontMetrics().height())
             label.setToolTip(field.toolTip())
             rows.addRow(label, field)
         layout = QVBoxLayout(self)
@@ -43,6 +45,7 @@ class SettingsForm(QWidget):
         if self.folded.rowCount():
             layout.addWidget(Fold(tr("More settings"), more))
         if key:
+            self.edited.connect(self._remember)
             context.project_changed.connect(self._recall)
 
     def values(self) -> dict[str, Any]:
@@ -56,11 +59,11 @@ class SettingsForm(QWidget):
         self._is_filling = False
 
     def _on_edit(self) -> None:
-        if self._is_filling:
-            return
-        if self._key:
-            self.context.remember(self._key, self.values())
-        self.edited.emit()
+        if not self._is_filling:
+            self.edited.emit()
+
+    def _remember(self) -> None:
+        self.context.remember(self._key, self.values())
 
     def _recall(self) -> None:
         self.set_values(self.context.recall(self._key, {}))

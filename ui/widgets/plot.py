@@ -112,7 +112,8 @@ class Plot(QWidget):
         under = QRectF(box.left(), box.bottom() + 1.1 * line, box.width(), line)
         painter.drawText(under, align.AlignCenter, tr(self.plot.get("x_label", "")))
         painter.setPen(self._ink())
-        heading = " – ".join(tr(self.plot[key]) for key in ("title", "y_label") if self.plot.get(key))
+        title, y_label = (tr(self.plot.get(key, "")) for key in ("title", "y_label"))
+        heading = title if y_label.lower() in title.lower() else " – ".join(filter(None, (title, y_label)))
         heading = painter.fontMetrics().elidedText(heading, Qt.TextElideMode.ElideRight, self.width())
         painter.drawText(QRectF(0, 0, self.width(), line), align.AlignLeft, heading)
 
