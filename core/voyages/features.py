@@ -95,7 +95,7 @@ def write_layer(path: Path, name: str, geometry_type: str, tables: Iterator[pa.T
         pyogrio.write_arrow(stream, path, layer=name, driver="GPKG", **shape)
         # GDAL commits and builds the index as it closes the file, and says nothing if that fails.
         info = pyogrio.read_info(path, layer=name)
-        whole = info["features"] == written and (info["capabilities"]["fast_spatial_filter"] or not written)
+        whole = info["features"] == written and info["capabilities"]["fast_spatial_filter"]
     except (RuntimeError, OSError):  # pyogrio's errors are all of the first kind
         whole = False
     if failures:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -36,6 +37,11 @@ class Motion:
         metres = np.where(joined, _length(np.diff(xyz, axis=0)), 0)
         return cls(xyz, joined, np.where(joined, step_ms / 1000, 0), metres, back, ahead, clock_ms)
 
+    @cached_property
+    def _joined_before(self) -> np.ndarray:
+        """Per fix, and one more: whether the leg that ends there is joined."""
+        return np.pad(self.joined, 1)
+
     def between(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         return _length(self._step(a, b))
 
@@ -56,7 +62,7 @@ class Motion:
 
     def derive(self, fixes: np.ndarray, lat: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Speed and course at these fixes, from their neighbours at least half a window away where there are any."""
-        joined = np.pad(self.joined, 1)
+        joined = self._joined_before
         a, b = self.back[fixes], self.ahead[fixes]
         a -= joined[a] & (self.seconds_between(a, fixes) < HALF_WINDOW_S)
         b += joined[b + 1] & (self.seconds_between(fixes, b) < HALF_WINDOW_S)

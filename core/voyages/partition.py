@@ -24,6 +24,8 @@ from .motion import Motion
 from .splitting import split
 from .steps import VoyageSettings
 
+_BLOCK_ROWS = 50_000  # the many temporary arrays then stay in the processor's cache
+
 
 @dataclass(frozen=True)
 class Partition:
@@ -110,8 +112,9 @@ def _fixes(cleaned: Cleaned, motion: Motion, voyage: np.ndarray, ids: list[str])
     rows = cleaned.rows
     sog, cog = rows.sog.copy(), rows.cog.copy()
     wanting = np.flatnonzero(np.isnan(sog) | np.isnan(cog))
-    for column, derived in zip((sog, cog), motion.derive(wanting, rows.lat), strict=True):
-        column[wanting] = np.where(np.isnan(column[wanting]), derived, column[wanting])
+    for fixes in np.array_split(wanting, len(wanting) // _BLOCK_ROWS + 1):
+        for column, derived in zip((sog, cog), motion.derive(fixes, rows.lat), strict=True):
+            column[fixes] = np.where(np.isnan(column[fixes]), derived, column[fixes])
     columns = [
         pa.DictionaryArray.from_arrays(rows.vessel, pa.array(ids, pa.string())),
         cleaned.track,
