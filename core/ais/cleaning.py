@@ -18,6 +18,8 @@ from .rows import Rows, by_vessel_and_time
 _CLOCK_SLACK_S = 5.0
 _POSITION_SLACK_M = 100.0
 _FEWEST_FIXES = 5  # fewer, in conflict with a longer run, are an error and no second ship
+_DART_KN = 15.0
+_DART_S = 180.0
 _SILENCE_S = 1800.0
 _MOST_SHIPS = 50  # followed at once under one id
 _STATION_RANGE_M = 1000.0
@@ -53,6 +55,7 @@ def clean(rows: Rows, ids: list[str], max_speed_kn: float) -> Cleaned:
         fixes = keep(~_spikes(fixes), reasons.JUMP)
         fixes = _into_tracks(fixes)
         fixes = keep(~fixes.repeats(), reasons.DUPLICATE)
+    fixes = keep(~_darts(fixes), reasons.JUMP)
 
     outside, joined = fixes.rows.outside, fixes.joined()
     leaving, returning = joined & outside[1:] & ~outside[:-1], joined & outside[:-1] & ~outside[1:]
@@ -194,6 +197,21 @@ def _spikes(fixes: _Fixes) -> np.ndarray:
     ]
     spike[np.where(without[0] <= without[1], a, a + 1)[np.isfinite(np.minimum(*without))]] = True
     return spike
+
+
+def _darts(fixes: _Fixes) -> np.ndarray:
+    """Fixes that a fast ship could reach, but not this one: out and back within minutes, at three times its speed."""
+    seconds, metres = np.diff(fixes.rows.time_ms) / 1000, fixes.metres(slice(None, -1), slice(1, None))
+    joined = fixes.joined()
+    speed = np.where(joined, (metres - _POSITION_SLACK_M) / np.maximum(seconds + _CLOCK_SLACK_S, 1), 0)
+    sudden = (speed > _DART_KN * KNOT_MS) & (seconds <= _DART_S)
+    middle = np.flatnonzero(sudden[:-1] & sudden[1:]) + 1
+    usual = np.pad(np.where(joined, metres / np.maximum(seconds, 1), 0), 1)
+    direct = fixes.metres(middle - 1, middle + 1) / np.maximum(seconds[middle - 1] + seconds[middle], 1)
+    others = np.fmax.reduce([usual[middle - 1], usual[middle + 2], direct, fixes.rows.sog[middle] * KNOT_MS])
+    dart = np.zeros(len(fixes.rows), bool)
+    dart[middle] = np.minimum(speed[middle - 1], speed[middle]) > 3 * others
+    return dart
 
 
 def _into_tracks(fixes: _Fixes) -> _Fixes:

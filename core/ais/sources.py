@@ -26,6 +26,7 @@ LAYERS |= {".gpx", ".sqlite", ".tab", ".mif", ".vrt"}
 _COMPANIONS = {".dbf", ".shx", ".prj", ".cpg", ".qix", ".sbn", ".sbx", ".qml", ".qmd", ".qgs", ".qgz", ".xml", ".xsd"}
 _COMPANIONS |= {".gfs", ".csvt", ".md", ".pdf", ".doc", ".docx", ".htm", ".html", ".png", ".jpg", ".ini", ".db"}
 _COMPANIONS |= {".md5", ".sha256", ".gpkg-wal", ".gpkg-shm", ".map", ".id", ".mid"}
+_ZIP_METHODS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA}
 _UNPACKERS: dict[bytes, Callable[[Any], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh": bz2.open,
@@ -59,8 +60,8 @@ class Source:
             if self.member:
                 archive = stack.enter_context(zipfile.ZipFile(file))
                 entry = archive.getinfo(self.member)
-                if entry.flag_bits & 1:
-                    raise UserError(f"'{self.name}' is locked with a password: unpack it first.")
+                if entry.flag_bits & 1 or entry.compress_type not in _ZIP_METHODS:
+                    raise UserError(f"'{self.name}' has a password or an unusual compression: unpack it first.")
                 stream, size, start = stack.enter_context(archive.open(entry)), entry.compress_size, entry.header_offset
             magic = stream.peek(8)
             for mark, unpacker in _UNPACKERS.items():

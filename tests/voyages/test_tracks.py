@@ -46,6 +46,19 @@ def test_a_wrong_fix_at_the_instant_of_a_right_one(load, off_m):
     load([moved(rows[4], off_m), *rows]).holds(rows)
 
 
+@both_ways
+@pytest.mark.parametrize("knots", [0.0, 8.0])
+def test_a_fix_that_only_a_much_faster_ship_could_reach(load, sent, knots):
+    rows = Ship().sail(knots=knots).rows
+    study = load(sent([*rows[:5], moved(rows[5], 1400, 340), *rows[6:]]))
+    assert study["time"] == [row["BaseDateTime"] for row in rows[:5] + rows[6:]]
+
+
+def test_a_fast_boat_may_turn_back(load):
+    rows = Ship().sail(5, 25.0).sail(5, 25.0, 250).rows
+    assert load(positions_only(rows)).dropped == {}
+
+
 def test_a_fast_ferry_is_no_jump(load):
     rows = Ship(step_s=2).sail(100, knots=45.0).rows
     load(rows).holds(rows)

@@ -30,7 +30,7 @@ from ..widgets.outcome import compact
 from ..widgets.text import Note
 from ..words import tooltip, tr
 
-_TYPING_PAUSE_MS = 400
+_PAUSE_MS = 600
 _SETTINGS_ACROSS = 4
 
 
@@ -48,6 +48,7 @@ class Preview(QDialog):
         self.role_boxes: list[QComboBox] = []
         self._source: Sequence[Path] | QgsVectorLayer = []
         self._chosen: dict[str, str] = {}  # the analyst's corrections: role -> column
+        self._picked: dict[int, str] = {}  # choices still to enter those: column index -> role
         self._timer = QTimer(self)
         self._timer.setSingleShot(True)
         self._timer.timeout.connect(self._read)
@@ -76,7 +77,7 @@ class Preview(QDialog):
 
     def show_source(self, source: Sequence[Path] | QgsVectorLayer, values: Mapping[str, Any]) -> None:
         """Open on these files or this layer, starting from the reading settings among `values`."""
-        self._source = source
+        self._source, self._picked = source, {}
         try:
             self._chosen = corrections(values.get("columns", ()))
         except UserError:
@@ -88,6 +89,7 @@ class Preview(QDialog):
         self.open()
 
     def values(self) -> dict[str, Any]:
+        self._settle_roles()
         columns = [f"{role}={column}" for role, column in self._chosen.items()]
         return {name: field.get() for name, field in self.editors.items()} | {"columns": columns}
 
@@ -98,16 +100,16 @@ class Preview(QDialog):
         for index, field in enumerate(self.editors.values()):
             row, column = divmod(index, _SETTINGS_ACROSS)
             field.setToolTip(tooltip(tr(field.spec.help)))
-            field.edited.connect(partial(self._read_soon, _TYPING_PAUSE_MS))
+            field.edited.connect(self._read_soon)
             grid.addWidget(QLabel(tr(field.spec.label)), row, 2 * column)
             grid.addWidget(field, row, 2 * column + 1)
             grid.setColumnStretch(2 * column + 1, 1)
         return grid
 
-    def _read_soon(self, delay_ms: int) -> None:
+    def _read_soon(self) -> None:
         self.is_reading = True
         self.as_read.setEnabled(False)
-        self._timer.start(delay_ms)
+        self._timer.start(_PAUSE_MS)
 
     def _read(self) -> None:
         self._timer.stop()
@@ -154,18 +156,23 @@ class Preview(QDialog):
             )
 
     def _choose_role(self, index: int, _item: int = 0) -> None:
-        names = self.outcome["tables"][0]["columns"]
-        # A name still holds in a file whose columns come in another order.
-        by_name = not self.outcome["headerless"] and names.count(names[index]) == 1
-        column = names[index] if by_name and names[index].lower() not in ("", "none") else str(index + 1)
-        roles, role = self.outcome["roles"], self.role_boxes[index].currentData()
-        for displaced in [other for other, at in roles.items() if at == index]:
-            self._chosen[displaced] = "none"
-            del roles[displaced]
-        if role:
-            self._chosen[role], roles[role] = column, index
-        self._show_roles()
-        self._read_soon(0)
+        """It counts only after a pause, so that scrolling past a role does not take it from another column."""
+        self._picked.pop(index, None)
+        self._picked[index] = self.role_boxes[index].currentData()
+        self._read_soon()
+
+    def _settle_roles(self) -> None:
+        picked, self._picked = self._picked, {}
+        for index, role in picked.items():
+            names, roles = self.outcome["tables"][0]["columns"], self.outcome["roles"]
+            for displaced in [other for other, at in roles.items() if at == index]:
+                self._chosen[displaced] = "none"
+                del roles[displaced]
+            if role:
+                # A name still holds in a file whose columns come in another order.
+                name = names[index]
+                by_name = not self.outcome["headerless"] and names.count(name) == 1 and name.lower() not in ("", "none")
+                self._chosen[role], roles[role] = name if by_name else str(index + 1), index
 
     def _show_roles(self) -> None:
         for index, box in enumerate(self.role_boxes):
