@@ -67,7 +67,7 @@ def swing(stage: Stage, rng: Generator) -> Play:
             top, hop_m = rng.uniform(2.2, 4), rng.uniform(200, 600)
             took = hop_m / (0.65 * top * KNOT_MS)
             knots = np.interp(side * TIME_S - half, np.array([0, 0.3, 0.6, 1]) * took, [0, top, top, 0])
-            bank = _ease((side * TIME_S - half) / took)
+            bank = min(0.85 * stage.water.half_width_m, 0.35 * hop_m) * _ease((side * TIME_S - half) / took)
         else:
             knots = np.interp(side * TIME_S - half, [0, rng.uniform(120, 400)], [0, _cruise_kn(stage, rng)])
         ahead_kn -= side * knots
@@ -75,7 +75,7 @@ def swing(stage: Stage, rng: Generator) -> Play:
     along = np.cumsum(_smooth(ahead_kn + turning * rng.uniform(-0.4, 0.4))) * KNOT_MS * STEP_S
     bow = rng.choice([-1, 1]) * np.pi * _ease(TIME_S / (2 * half + 40) + 0.5)
     aerial = rng.uniform(-40, 40) * np.exp(1j * bow)
-    across = aerial.imag + bank * rng.choice([-0.85, 0.85]) * stage.water.half_width_m
+    across = aerial.imag + bank * rng.choice([-1, 1])
     return Play([Motion(along - along[len(along) // 2] + aerial.real, across, bow)], {"u_turn": turning})
 
 
@@ -83,7 +83,7 @@ def overtaking(stage: Stage, rng: Generator) -> Play:
     """The faster ship pulls out and passes; one in five speeds to do so."""
     limit = _limit_kn(stage)
     slow = rng.uniform(3.2, 0.72 * limit)
-    fast = limit + rng.uniform(1, 3) if rng.random() < 0.2 else rng.uniform(slow + 0.8, limit - 0.4)
+    fast = limit + rng.uniform(1, 3) if rng.random() < 0.2 else slow + _gain_kn(limit - slow, rng)
     lane, abeam = _lane(stage, rng), _abeam_m(stage, rng)
     out = abeam * np.exp(-((_AHEAD * (1 - slow / fast) / rng.uniform(400, 1500)) ** 2))
     first = stage.sail(_AHEAD, lane + out, _speed(rng, [0], [fast]))
@@ -201,6 +201,11 @@ def _limit_kn(stage: Stage) -> float:
 def _cruise_kn(stage: Stage, rng: Generator) -> float:
     """A speed that is lawful in both directions."""
     return rng.uniform(3.5, stage.water.max_up_kn - 0.8)
+
+
+def _gain_kn(room_kn: float, rng: Generator) -> float:
+    """Laden barges often pass each other at barely a knot."""
+    return float(np.exp(rng.uniform(np.log(0.6), np.log(room_kn - 0.4))))
 
 
 def _abeam_m(stage: Stage, rng: Generator) -> float:
