@@ -23,7 +23,7 @@ from sealane.core.study import Study  # noqa: E402
 from sealane.core.tracks import Tracks, concatenate, read_tracks  # noqa: E402
 
 SAMPLE = ROOT / "resources" / "sample" / "new-york-week.csv.gz"
-SEED, SCENES, STEPS = 0, 100, 2500
+SEED, SCENES, STEPS = 0, 160, 9000
 
 
 def sample_tracks() -> Tracks:
@@ -37,7 +37,7 @@ def main() -> None:
     torch.set_num_threads(1)
     torch.manual_seed(SEED)
     simulated = simulated_lessons(range(SCENES))
-    real = harbour_lessons(sample_tracks(), 2, 5000, np.random.default_rng(SEED))
+    real = harbour_lessons(sample_tracks(), 5, 6000, np.random.default_rng(SEED))
     examples, network = pool([simulated, real]), dcnn_lstm()
     network.normalise_to(examples.windows)
     curve = fit(network, examples, STEPS, SEED, progress=Progress(lambda share, text: print(f"{share:4.0%} {text}")))

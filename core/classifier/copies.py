@@ -11,7 +11,9 @@ from ..geodesy import wrap_deg
 from ..tracks import Tracks, offsets_of
 from .motion import DEGREE_M
 
-_CROWD_S = 7200.0
+_SPELL_S = 150.0
+_CROWDING = 5  # times as many ships at once
+_LEAST_UNDER_WAY = 6
 
 
 def keep(tracks: Tracks, wanted: np.ndarray) -> Tracks:
@@ -19,6 +21,15 @@ def keep(tracks: Tracks, wanted: np.ndarray) -> Tracks:
     counts = np.bincount(tracks.run[wanted], minlength=len(tracks))
     columns = {name: values[wanted] for name, values in vars(tracks).items() if name not in ("mmsi", "offsets")}
     return Tracks(tracks.mmsi[counts > 0], offsets_of(counts[counts > 0]), **columns)
+
+
+def split(tracks: Tracks, rng: Generator, share: float = 0.35) -> tuple[Tracks, Tracks]:
+    """Tracks to train on and to test on, with no vessel and no day in common. The rest is left out."""
+    held = []
+    for groups in (tracks.mmsi[tracks.run], tracks.time_s // 86_400):
+        names, group = np.unique(groups, return_inverse=True)
+        held.append(rng.permutation(len(names))[group] < round(share * len(names)))
+    return keep(tracks, ~held[0] & ~held[1]), keep(tracks, held[0] & held[1])
 
 
 def thinned(tracks: Tracks, interval_s: float, rng: Generator) -> Tracks:
@@ -32,8 +43,11 @@ def thinned(tracks: Tracks, interval_s: float, rng: Generator) -> Tracks:
 
 def worsened(tracks: Tracks, rng: Generator) -> Tracks:
     """As some archive might hold them: thinned, with fixes lost and displaced, perhaps with positions only."""
-    tracks = thinned(tracks, rng.choice([30, 60, 120, 180, 180, 180]), rng)
-    tracks = keep(tracks, rng.random(len(tracks.time_s)) > rng.uniform(0, 0.12))
+    tracks = thinned(tracks, rng.choice([10, 30, 60, 120, 180, 180, 180, 180]), rng)
+    # At the edge of a receiver's range, whole minutes go missing together.
+    spell = np.cumsum(np.diff(tracks.time_s // _SPELL_S, prepend=0) != 0)
+    lost, shadowed = rng.random((2, len(spell) + 1)) < rng.uniform(0, 0.1, (2, 1))
+    tracks = keep(tracks, ~lost[1:] & ~shadowed[spell])
     count = len(tracks.time_s)
     east, north = rng.normal(0, rng.uniform(0, 8) / DEGREE_M, (2, count))
     lon = wrap_deg(tracks.lon + east / np.cos(np.radians(tracks.lat)))
@@ -43,14 +57,15 @@ def worsened(tracks: Tracks, rng: Generator) -> Tracks:
 
 
 def crowded(tracks: Tracks, rng: Generator) -> Tracks:
-    """Each vessel moved in time, so that all are under way within the same two hours and many overtake."""
-    vessel = np.unique(tracks.mmsi, return_inverse=True)[1][tracks.run]
-    sailing = rng.permutation(np.flatnonzero(tracks.voyage_id >= 0))
-    shift_s = np.zeros(len(tracks))
-    vessels, first = np.unique(vessel[sailing], return_index=True)
-    when_s = tracks.time_s[sailing[first]]
-    shift_s[vessels] = when_s[:1] + rng.uniform(0, _CROWD_S, len(vessels)) - when_s
-    return replace(tracks, time_s=tracks.time_s + shift_s[vessel].round())
+    """Each voyage as a ship of its own, moved in time so that the waters are busier and many overtake."""
+    voyages = tracks.voyages()
+    if len(voyages) == 0:
+        return voyages
+    start_s, end_s = voyages.time_s[voyages.offsets[:-1]], voyages.time_s[voyages.offsets[1:] - 1]
+    period_s = min((end_s - start_s).sum() / _LEAST_UNDER_WAY, (end_s.max() - start_s.min()) / _CROWDING)
+    shift_s = (start_s.min() + rng.uniform(0, period_s, len(voyages)) - start_s).round()
+    names = np.array([f"{mmsi} {index}" for index, mmsi in enumerate(voyages.mmsi)], object)
+    return replace(voyages, mmsi=names, time_s=voyages.time_s + shift_s[voyages.run])
 
 
 def _without_motion(tracks: Tracks, where: np.ndarray) -> Tracks:

@@ -10,10 +10,12 @@ import shapely
 from numpy.random import Generator
 
 from ..simulation import scripts
+from ..simulation.agreement import match
 from ..simulation.scene import simulate
 from ..tracks import Tracks
 from ..violations.detect import find_events
-from ..violations.rules import Rules
+from ..violations.events import Event
+from ..violations.rules import PRESETS, Rules
 from ..violations.scene import Scene, scene_of
 from ..violations.zones import Zone
 from .examples import Examples, Labels, lessons, passing_lessons, pool
@@ -27,8 +29,8 @@ def simulated_lessons(seeds: Iterable[int]) -> Examples:
     parts = []
     for seed in seeds:
         rng = np.random.default_rng([FIRST_SEED + seed, 2])
-        scene = _simulated_scene(FIRST_SEED + seed, rng)
-        parts.append(lessons(scene, Labels(find_events(scene)), 2, 2000, rng))
+        scene, truth = _simulated_scene(FIRST_SEED + seed, rng)
+        parts.append(lessons(scene, Labels(_corrected(find_events(scene), truth)), 2, 2000, rng))
     return pool(parts)
 
 
@@ -36,19 +38,26 @@ def harbour_lessons(tracks: Tracks, rounds: int, limit: int, rng: Generator) -> 
     """Real traffic brings docks, ferries and crowds that no script has. Each round has another speed limit."""
     parts = []
     for _ in range(rounds):
-        scene = scene_of(tracks, harbour_zone(tracks, rng.uniform(8, 24)))
-        parts += [lessons(scene, Labels(find_events(scene)), 2, limit, rng), passing_lessons(scene, limit, rng)]
+        scene = scene_of(tracks, harbour_zone(tracks, rng.uniform(-2, 12)))
+        parts += [lessons(scene, Labels(find_events(scene)), 2, limit, rng), passing_lessons(scene, limit // 2, rng)]
     return pool(parts)
 
 
-def harbour_zone(tracks: Tracks, max_kn: float) -> Zone:
-    """The whole area, with every kind of rule. North counts as upstream."""
+def harbour_zone(tracks: Tracks, more_kn: float = 0) -> Zone:
+    """The whole area, under the Wuhan bridge rules with their speed limits raised. North counts as upstream."""
     west, south, east, north = tracks.lon.min(), tracks.lat.min(), tracks.lon.max(), tracks.lat.max()
-    rules = Rules("Harbour", max_kn=max_kn, min_up_kn=2, min_dn_kn=2, no_passing=True, no_turning=True)
+    wuhan = PRESETS["Wuhan bridge rules"]
+    rules = replace(wuhan, **{name: getattr(wuhan, name) + more_kn for name in ("max_up_kn", "max_dn_kn")})
     return Zone(shapely.box(west, south, east, north), rules, shapely.LineString([(west, south), (west, north)]))
 
 
-def _simulated_scene(seed: int, rng: Generator) -> Scene:
+def _corrected(events: list[Event], truth: list[Event]) -> list[Event]:
+    """The rules' events, less their few mistakes about turns and passes, which the model need not inherit."""
+    manoeuvres = match(events, truth).of("u_turn", "overtaking")
+    return [event for event in events if event not in manoeuvres.false] + list(manoeuvres.missed)
+
+
+def _simulated_scene(seed: int, rng: Generator) -> tuple[Scene, list[Event]]:
     traffic = simulate(
         seed,
         rounds=1,
@@ -63,4 +72,4 @@ def _simulated_scene(seed: int, rng: Generator) -> Scene:
         lower = rng.uniform(0, 3)
         highs = {name: limit - lower for name, limit in traffic.rules.items() if name.startswith("max")}
         rules = replace(rules, **highs, min_up_kn=rules.min_up_kn and rng.uniform(1.6, 3.5))
-    return scene_of(traffic.tracks, Zone(traffic.polygon, rules))
+    return scene_of(traffic.tracks, Zone(traffic.polygon, rules)), traffic.truth

@@ -7,15 +7,16 @@ import numpy as np
 from ..violations.events import Event
 from ..violations.scene import Scene
 from .model_file import Model, load_model
-from .moments import KINDS, OVERTAKING, STRIDE_S, Moments, join, of_events, screen
+from .moments import KINDS, OVERTAKING, STRIDE_S, U_TURN, Moments, of_events, screen
 from .motion import Motion
 from .windows import windows
 
 __all__ = ["judge", "load_model"]
 
-LIKELY = 0.5
-_GOES_ON = 0.3  # an event needs one likely window, and lasts as long as the score stays above this
+_PEAK = 0.5
+_GOES_ON = 0.3  # an event needs one window at the peak, and lasts as long as the score stays above this
 _LAPSE_S = 2 * STRIDE_S
+_DOUBT = 0.1
 _BATCH = 1024
 
 
@@ -24,14 +25,35 @@ def judge(model: Model, scene: Scene, events: list[Event]) -> tuple[list[float],
     if len(scene.tracks) == 0:
         return [0.0] * len(events), []
     motion = Motion(scene)
-    screened, (given, owner) = screen(motion), of_events(motion, events)
-    moments = join([screened, given])
-    batches = (moments[start : start + _BATCH] for start in range(0, len(moments) + 1, _BATCH))
-    scores = np.concatenate([model.network.scores(windows(motion, batch)) for batch in batches]) * moments.asked
+    given, owner = of_events(motion, events)
     best = np.zeros(len(events))
-    np.maximum.at(best, owner, scores[len(screened) :].max(axis=1))
-    seen = [event for kind in range(len(KINDS)) for event in _merge(motion, screened, scores[: len(screened)], kind)]
-    return best.round(3).tolist(), seen
+    np.maximum.at(best, owner, _scores(model, motion, given).max(axis=1))
+    moments = screen(motion)
+    moments = moments[np.lexsort([moments.time_s, moments.other, moments.run])]
+    scores = _scores_coarse_to_fine(model, motion, moments)
+    return best.round(3).tolist(), [e for kind in range(len(KINDS)) for e in _merge(motion, moments, scores, kind)]
+
+
+def _scores(model: Model, motion: Motion, moments: Moments) -> np.ndarray:
+    batches = (moments[start : start + _BATCH] for start in range(0, len(moments) + 1, _BATCH))
+    scores = np.concatenate([model.network.scores(windows(motion, batch)) for batch in batches])
+    return np.asarray(scores * moments.asked)
+
+
+def _scores_coarse_to_fine(model: Model, motion: Motion, moments: Moments) -> np.ndarray:
+    """Score every other minute, and those between only where their neighbours leave any doubt."""
+    follows = (np.diff(moments.run) == 0) & (np.diff(moments.other) == 0) & (np.diff(moments.time_s) == STRIDE_S)
+    follows &= (moments.asked[1:] == moments.asked[:-1]).all(axis=1)
+    between = 1 + np.flatnonzero(follows[:-1] & follows[1:] & (moments.time_s[1:-1] // STRIDE_S % 2 == 1))
+    coarse, scores = np.delete(np.arange(len(moments)), between), np.zeros(moments.asked.shape, np.float32)
+    scores[coarse] = _scores(model, motion, moments[coarse])
+    around = np.stack([scores[between - 1], scores[between + 1]])
+    scores[between] = around.min(axis=0)
+    # Only a turn lasts too long to hide between two windows that see nothing.
+    plain = (around > 1 - _DOUBT).all(axis=0) | (around < _DOUBT).all(axis=0) & (np.arange(len(KINDS)) == U_TURN)
+    fine = between[(moments.asked[between] & ~plain).any(axis=1)]
+    scores[fine] = _scores(model, motion, moments[fine])
+    return scores
 
 
 def _merge(motion: Motion, moments: Moments, scores: np.ndarray, kind: int) -> list[Event]:
@@ -49,5 +71,5 @@ def _merge(motion: Motion, moments: Moments, scores: np.ndarray, kind: int) -> l
     return [
         Event(KINDS[kind], mmsi[run[row]], start, end, mmsi[other[row]], detector="model", score=round(float(peak), 3))
         for row, start, end, peak in zip(starts, start_s, end_s, peaks, strict=True)
-        if peak >= LIKELY
+        if peak >= _PEAK
     ]

@@ -12,9 +12,10 @@ from numpy.random import Generator
 from ..tracks import Tracks
 from ..violations.detect import find_events
 from ..violations.events import Event
+from ..violations.rules import Rules
 from ..violations.scene import Scene, scene_of
 from .copies import crowded, worsened
-from .moments import KINDS, OVERTAKING, STRIDE_S, Moments, join, of_events, screen
+from .moments import KINDS, STRIDE_S, Moments, join, of_events, screen
 from .motion import Motion
 from .windows import CHANNELS, STEPS, windows
 
@@ -29,8 +30,8 @@ class Examples:
 
     windows: np.ndarray
     mmsi: np.ndarray
-    asked: np.ndarray  # the kinds that the window is judged for
-    taught: np.ndarray  # of those, the ones whose label is clear enough to learn from
+    asked: np.ndarray  # the kinds that the window is tested for
+    taught: np.ndarray  # those whose label is clear enough to learn from
     labels: np.ndarray
     reviewed: np.ndarray  # the label is the analyst's
 
@@ -50,6 +51,7 @@ class Labels:
     events: list[Event]  # by the rules, less those dismissed
     confirmed: list[Event] = field(default_factory=list)
     dismissed: list[Event] = field(default_factory=list)
+    undecided: list[Event] = field(default_factory=list)  # the model's own: taught, but not tested
 
 
 def pool(parts: Sequence[Examples]) -> Examples:
@@ -66,11 +68,10 @@ def lessons(scene: Scene, labels: Labels, copies: int, limit: int, rng: Generato
 
 def passing_lessons(scene: Scene, limit: int, rng: Generator) -> Examples:
     """Overtakings are rare, so make more of real tracks by moving them in time."""
-    scene = with_tracks(scene, crowded(scene.tracks, rng))
-    made = lessons(scene, Labels(find_events(scene)), 1, limit, rng)
-    only = np.arange(len(KINDS)) == OVERTAKING
-    made = replace(made, asked=made.asked & only, taught=made.taught & only, labels=made.labels & only)
-    return made[made.asked[:, OVERTAKING]]
+    zone = replace(scene.zone, rules=Rules(no_passing=True))
+    crowd = scene_of(crowded(scene.tracks, rng), zone, settings=scene.settings)
+    made = lessons(crowd, Labels(find_events(crowd)), 1, limit, rng)
+    return replace(made, mmsi=np.array([name.rpartition(" ")[0] for name in made.mmsi], object))
 
 
 def with_tracks(scene: Scene, tracks: Tracks) -> Scene:
@@ -83,17 +84,21 @@ def examples(scene: Scene, labels: Labels, limit: int | None = None, rng: Genera
         return pool([])
     motion = Motion(scene)
     moments = join([screen(motion), of_events(motion, labels.confirmed + labels.dismissed)[0]])
-    ruled_s, confirmed_s, dismissed_s = (_seconds_from(events, scene, moments) for events in vars(labels).values())
+    ruled_s, confirmed_s, dismissed_s, undecided_s = (
+        _seconds_from(events, scene, moments) for events in vars(labels).values()
+    )
     confirmed = (confirmed_s <= _INSIDE_S) & moments.asked
     dismissed = (dismissed_s <= _VAGUE_S) & moments.asked & ~confirmed
-    positive = ((ruled_s <= _INSIDE_S) | confirmed) & moments.asked & ~dismissed
-    taught = moments.asked & (positive | dismissed | (np.minimum(ruled_s, confirmed_s) > _VAGUE_S))
+    known_s = np.minimum(ruled_s, undecided_s)
+    positive = ((known_s <= _INSIDE_S) | confirmed) & moments.asked & ~dismissed
+    asked = moments.asked & (confirmed | dismissed | (undecided_s > _VAGUE_S))
+    taught = moments.asked & (positive | dismissed | (np.minimum(known_s, confirmed_s) > _VAGUE_S))
     reviewed, rows = confirmed | dismissed, np.arange(len(moments))
     if rng is not None:
         rows = _varied(moments, positive, reviewed.any(axis=1), rng)[:limit]
     batches = np.array_split(rows, len(rows) // 4096 + 1)
     cut = np.concatenate([windows(motion, moments[batch]).astype(np.float16) for batch in batches])
-    flags = (moments.asked, taught, positive, reviewed)
+    flags = (asked, taught, positive, reviewed)
     return Examples(cut, scene.tracks.mmsi[moments.run[rows]], *(column[rows] for column in flags))
 
 

@@ -17,7 +17,13 @@ _POINTS = 50
 
 
 def fit(
-    network: Network, examples: Examples, steps: int, seed: int, rate: float = 6e-3, progress: Progress = SILENT
+    network: Network,
+    examples: Examples,
+    steps: int,
+    seed: int,
+    rate: float = 6e-3,
+    progress: Progress = SILENT,
+    name: str = "model",
 ) -> list[tuple[int, float]]:
     """Train in place with Adam and one cycle of the rate. Gives the mean loss up to each of some steps."""
     rng = np.random.default_rng(seed)
@@ -44,7 +50,7 @@ def fit(
         if step % max(steps // _POINTS, 1) == 0:
             curve.append((step, float(np.mean(losses))))
             losses.clear()
-            progress(step / steps, f"Training, loss {curve[-1][1]:.3f}")
+            progress(step / steps, f"Training the {name}: loss {curve[-1][1]:.3f}")
     return curve
 
 

@@ -14,12 +14,12 @@ from torch import Tensor
 
 from .. import VERSION
 from ..errors import UserError
+from .cards import LARGEST_BYTES
 from .network import Network, dcnn_lstm, device
 from .windows import CHANNELS
 
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).resolve().parents[2] / "resources" / "model" / "dcnn-lstm.safetensors"
-_LARGEST_BYTES = 20_000_000
 _REMEDY = "choose a file that 'Train on my data' made, or none for the model that comes with Sealane"
 
 
@@ -41,7 +41,7 @@ def load_model(path: Path | None = None) -> Model:
     if not path.is_file():
         raise UserError(f"There is no model file '{path}': {remedy}.")
     foreign = UserError(f"'{path}' is damaged or is not a Sealane model: {remedy}.")
-    if path.stat().st_size > _LARGEST_BYTES:
+    if path.stat().st_size > LARGEST_BYTES:
         raise foreign
     network = dcnn_lstm()
     try:

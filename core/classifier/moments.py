@@ -10,15 +10,16 @@ from itertools import pairwise
 import numpy as np
 from scipy.spatial import KDTree
 
-from ..geodesy import to_xyz
+from ..geodesy import KNOT_MS, to_xyz
 from ..tracks import gather, run_index
 from ..violations.events import Event
+from ..violations.motion import STOPPED_KN
 from .motion import LONGEST_LEG_S, Motion, State, metres, unit
 
 KINDS = ("overspeed", "underspeed", "u_turn", "overtaking")
 OVERSPEED, UNDERSPEED, U_TURN, OVERTAKING = range(len(KINDS))
 STRIDE_S = 60.0
-_NEAR_LIMIT_KN = 1.5
+_NEAR_LIMIT_KN = 0.5
 _UNDER_WAY_KN = 1.0
 _NEIGHBOUR_M = 400.0
 _NEIGHBOURS = 3  # a lashed tug is always the nearest ship, and must not hide the one being passed
@@ -91,7 +92,8 @@ def _screen_block(motion: Motion, run: np.ndarray, time_s: np.ndarray) -> Moment
     fastest, slowest = speeds.max(axis=0), speeds.min(axis=0)
     asked = np.zeros((len(run), len(KINDS)), bool)
     asked[:, OVERSPEED] = fastest > np.fmin(*scene.max_kn[ends]) - _NEAR_LIMIT_KN
-    asked[:, UNDERSPEED] = (slowest < np.fmax(*scene.min_kn[ends]) + _NEAR_LIMIT_KN / 3) & (fastest > 0.4)
+    slow = np.flatnonzero((slowest < np.fmax(*scene.min_kn[ends])) & (fastest > STOPPED_KN))
+    asked[slow, UNDERSPEED] = _keeps_going(motion, run[slow], time_s[slow])
     banned = np.flatnonzero(scene.no_turning[ends].any(axis=0))
     asked[banned, U_TURN] = _doubles_back(motion, run[banned], time_s[banned], now.place[banned])
 
@@ -105,6 +107,12 @@ def _screen_block(motion: Motion, run: np.ndarray, time_s: np.ndarray) -> Moment
     asked[rows] = False
     alone = Moments(run, time_s, np.full(len(run), -1), asked)[np.flatnonzero(asked.any(axis=1))]
     return join([alone, Moments(run[rows], time_s[rows], run[partners], paired)])
+
+
+def _keeps_going(motion: Motion, run: np.ndarray, time_s: np.ndarray) -> np.ndarray:
+    """Whether the ship makes headway in each of the minutes around; else it is plainly coming to or from a stop."""
+    place = motion.at(run[:, None], time_s[:, None] + STRIDE_S * np.arange(-2, 3)).place
+    return np.asarray(np.abs(metres(place[:, 1:], place[:, :-1])).min(axis=1) > 0.6 * STOPPED_KN * KNOT_MS * STRIDE_S)
 
 
 def _doubles_back(motion: Motion, run: np.ndarray, time_s: np.ndarray, place: np.ndarray) -> np.ndarray:

@@ -5,12 +5,16 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from ..geodesy import KNOT_MS, RADIUS_M, wrap_deg
+from ..violations.motion import STOPPED_KN, spans_of
 from ..violations.scene import Scene
 
 LONGEST_LEG_S = 600.0
 """Between fixes further apart than this a ship is unheard, and nothing is judged."""
+_MOORED_S = 480.0  # longer than a swing on the spot takes
+_DOCK_M = 600.0
 DEGREE_M = RADIUS_M * np.pi / 180
 
 
@@ -38,11 +42,26 @@ class Motion:
         self.leg_m = metres(self.place[self.next], self.place)
         self.leg_velocity = self.leg_m / np.maximum(self.leg_s, 1) / np.float32(KNOT_MS)
         self.speed = np.where(np.isnan(scene.speed), np.abs(self.leg_velocity), scene.speed).astype(np.float32)
-        velocity = self.speed * compass(scene.course)
+        velocity = self.speed * compass(self._course())
         self.velocity = np.where(np.isnan(velocity), self.leg_velocity, velocity)
         self.bow = np.nan_to_num(compass(tracks.heading))
+        self.from_dock = self._from_dock()
         self._zero_s, self._span_s = self.time_s.min(), np.ptp(self.time_s) + 1
         self._keys = self.run * self._span_s + (self.time_s - self._zero_s)
+
+    def _course(self) -> np.ndarray:
+        """A reported course shows what happens between sparse fixes, but some ships report a constant."""
+        tracks, by_position = self.scene.tracks, self.scene.course
+        agrees = np.abs(wrap_deg(tracks.cog - by_position)) < 45
+        trusted = np.bincount(self.run, (self.speed > 2) * (agrees - 0.5)) > 0
+        return np.where(trusted[self.run] & ~tracks.derived & ~np.isnan(tracks.cog), tracks.cog, by_position)
+
+    def _from_dock(self) -> np.ndarray:
+        """From 0 at a fix where some ship has lain moored, to 1 far from any such place."""
+        starts, stops = spans_of(self.speed < STOPPED_KN, self.leg_s > 0)
+        moorings = ((starts + stops) // 2)[self.time_s[stops - 1] - self.time_s[starts] >= _MOORED_S]
+        distance_m = KDTree(self.scene.xyz[moorings]).query(self.scene.xyz, eps=0.02, distance_upper_bound=_DOCK_M)[0]
+        return np.asarray(np.minimum(distance_m / _DOCK_M, 1), np.float32)
 
     def at(self, run: np.ndarray, time_s: np.ndarray) -> State:
         """A cubic through the positions and velocities at both ends follows a bend that a chord would cut."""

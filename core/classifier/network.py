@@ -57,11 +57,11 @@ class _Recurrent(nn.Module):
 
 def dcnn_lstm() -> Network:
     recurrent = [_Recurrent(48, 40), nn.Dropout(_DROPOUT), _Recurrent(40, 32), nn.Dropout(_DROPOUT)]
-    return Network(*_convolution(len(CHANNELS), 36, 5), *_convolution(36, 48, 3), *recurrent, width=32 * STEPS // 4)
+    return Network(*_convolution(len(CHANNELS), 34, 5), *_convolution(34, 48, 3), *recurrent, width=32 * STEPS // 4)
 
 
 def cnn() -> Network:
-    shapes = [(len(CHANNELS), 36, 5), (36, 48, 3), (48, 64, 3), (64, 76, 3)]
+    shapes = [(len(CHANNELS), 34, 5), (34, 48, 3), (48, 64, 3), (64, 76, 3)]
     return Network(*(layer for shape in shapes for layer in _convolution(*shape)), width=76 * STEPS // 16)
 
 

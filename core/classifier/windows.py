@@ -13,9 +13,9 @@ _MIDDLE = STEPS // 2
 _OFFSETS_S = (np.arange(STEPS) - _MIDDLE) * STEP_S
 
 CHANNELS = (
-    *("speed", "made_good", "over_limit", "made_good_over_limit", "over_least"),
+    *("speed", "made_good", "over_limit", "made_good_over_limit", "held_over_limit", "over_least"),
     *("course_ahead", "course_aside", "turn_rate", "ahead", "aside", "bow_first", "swing_rate"),
-    *("leg_time", "time_from_fix", "derived", "heard"),
+    *("leg_time", "time_from_fix", "derived", "near_dock", "heard"),
     *("other_astern", "other_ahead", "other_abeam", "other_speed", "other_gain", "other_course", "other_heard"),
 )
 _OWN = CHANNELS.index("other_astern")
@@ -51,11 +51,13 @@ def _own_channels(motion: Motion, own: State) -> list[np.ndarray]:
     ends = (own.leg, motion.next[own.leg])
     max_kn = np.fmax(*(scene.max_kn[end] for end in ends)) + scene.tolerance_kn
     min_kn = np.fmin(*(scene.min_kn[end] for end in ends)) - scene.tolerance_kn
+    held_kn = np.minimum(*(motion.speed[end] - scene.max_kn[end] for end in ends)) - scene.tolerance_kn
     return [
         np.log1p(own.speed),
         np.log1p(made_good),
         _margin(own.speed - max_kn, unbound=-1),
         _margin(made_good - max_kn, unbound=-1),
+        _margin(4 * held_kn, unbound=-1),
         _margin(own.speed - min_kn, unbound=1),
         relative.real,
         relative.imag,
@@ -67,6 +69,7 @@ def _own_channels(motion: Motion, own: State) -> list[np.ndarray]:
         np.log1p(leg_s / STEP_S),
         np.log1p(own.from_fix_s / STEP_S),
         scene.tracks.derived[own.fix],
+        1 - motion.from_dock[own.fix],
         own.heard,
     ]
 
