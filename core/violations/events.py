@@ -29,8 +29,11 @@ class Event:
 
     @property
     def subject(self) -> tuple[str, str, str]:
-        """Two events are the same if they have the same subject and overlap in time."""
         return self.kind, self.mmsi, self.other_mmsi
+
+    def is_like(self, other: Event) -> bool:
+        """Whether the two are one episode in one zone, as two runs with other settings may find it."""
+        return self.subject == other.subject and self.zone == other.zone and self.overlap_s(other) > -0.5
 
     def overlap_s(self, other: Event) -> float:
         """Negative if there is time between the two."""

@@ -14,7 +14,7 @@ from ..geodesy import KNOT_MS
 from ..gis import Layer, lines, timestamps
 from ..tracks import gather, run_index
 from .events import UNITS, WAYS, Event
-from .rules import Ship
+from .rules import FIELD_TYPES, Ship
 from .scene import Scene
 from .sources import OVERRUN_S
 from .tally import Row, breaches, transit_fields, verdict_fields
@@ -31,7 +31,7 @@ _EVENT_TYPES = {
     **{"value": _NUMBER, "limit": _NUMBER, "unit": _TEXT, "n_fixes": _COUNT, "speed_from": _TEXT},
     **{"closest_m": _NUMBER, "berthing": _FLAG, "why": _TEXT, "detector": _TEXT, "score": _NUMBER},
     **VERDICT_TYPES,
-    **{"transit_id": _COUNT, "from_m": _NUMBER, "to_m": _NUMBER},
+    **{"transit_id": _COUNT, "from_m": _NUMBER, "to_m": _NUMBER, "lon": _NUMBER, "lat": _NUMBER},
 }
 
 
@@ -48,16 +48,15 @@ def findings(scene: Scene, events: list[Event], first_event_id: int = 0, first_t
     transits, events = _of_period(scene, find_transits(scene), events)
     judged, rows = judged_m(scene), []
     holding = transits.holding(np.array([event.fix for event in events], int))
-    stretches = [scene.spanning(event.fix, event.start_s, event.end_s) for event in events]
-    starts, stops = np.array([(fixes.start, fixes.stop) for fixes in stretches], int).reshape(-1, 2).T
-    entry_m, exit_m = (np.append(at(judged, end), np.nan)[holding] for end in (transits.start, transits.end))
-    from_m, to_m = (judged[fix].clip(entry_m, exit_m) - entry_m for fix in (starts, stops - 1))
+    start, end = np.array([_stretch(scene, event) for event in events]).reshape(-1, 2).T
+    entry_m, exit_m = (np.append(at(judged, place), np.nan)[holding] for place in (transits.start, transits.end))
+    from_m, to_m = ((at(judged, place).clip(entry_m, exit_m) - entry_m).round(1) for place in (start, end))
     for index, event in enumerate(events):
         row = _event_row(scene, event) | dict.fromkeys(("transit_id", "from_m", "to_m"))
         if holding[index] >= 0:
             row |= {"transit_id": first_transit_id + int(holding[index]), "from_m": from_m[index], "to_m": to_m[index]}
         rows.append(row | {"event_id": first_event_id + index})
-    violations = Layer("LineString", _lines(scene, starts, stops - 1), columns(rows, _EVENT_TYPES))
+    violations = Layer("LineString", _lines(scene, start, end), columns(rows, _EVENT_TYPES))
     return Findings(events, violations, _transits(scene, transits, judged, first_transit_id, breaches(rows)))
 
 
@@ -66,14 +65,20 @@ def columns(rows: Sequence[Row], types: Mapping[str, pa.DataType]) -> dict[str, 
 
 
 def zone_layers(zones: list[Zone]) -> dict[str, Layer]:
-    names = np.array([zone.rules.name for zone in zones], object)
-    areas = np.array([shapely.multipolygons(shapely.get_parts(zone.area)) for zone in zones], object)
-    rules = np.array([zone.rules.describe() for zone in zones], object)
-    bent = [index for index, zone in enumerate(zones) if zone.upstream.line is not None]
-    centrelines = np.array([zones[index].upstream.line for index in bent], object)
+    """`zones` can be read as zones again, so that a result holds all that is needed to repeat it."""
+    listed = zones + list(dict.fromkeys(berth for zone in zones for berth in zone.berths))
+    areas = np.array([shapely.multipolygons(shapely.get_parts(zone.area)) for zone in listed], object)
+    rows = [
+        zone.rules.as_fields()
+        | {"centreline": shapely.to_wkt(zone.centreline, rounding_precision=6), "rules": zone.rules.describe()}
+        for zone in listed
+    ]
+    types = {name: {str: _TEXT, float: _NUMBER, bool: _FLAG}[kind] for name, kind in FIELD_TYPES.items()}
+    bent = [zone for zone in zones if zone.upstream.line is not None]
+    centrelines = np.array([zone.upstream.line for zone in bent], object)
     return {
-        "zones": Layer("MultiPolygon", areas, {"name": names, "rules": rules}),
-        "centrelines": Layer("LineString", centrelines, {"name": names[bent]}),
+        "zones": Layer("MultiPolygon", areas, columns(rows, types | {"rules": _TEXT})),
+        "centrelines": Layer("LineString", centrelines, {"name": pa.array([zone.rules.name for zone in bent], _TEXT)}),
     }
 
 
@@ -93,6 +98,11 @@ def _of_period(scene: Scene, transits: Transits, events: list[Event]) -> tuple[T
     return own, [event for event, kept in zip(events, loose | (own.holding(fixes) >= 0), strict=True) if kept]
 
 
+def _stretch(scene: Scene, event: Event) -> np.ndarray:
+    fixes = scene.spanning(event.fix, event.start_s, event.end_s)
+    return np.interp([event.start_s, event.end_s], scene.tracks.time_s[fixes], np.arange(fixes.start, fixes.stop))
+
+
 def _event_row(scene: Scene, event: Event) -> Row:
     ship, other = (scene.ships.get(mmsi, Ship()) for mmsi in (event.mmsi, event.other_mmsi))
     return {
@@ -103,6 +113,8 @@ def _event_row(scene: Scene, event: Event) -> Row:
         "other_name": other.name or None,
         "start_time": round(event.start_s * 1000),
         "end_time": round(event.end_s * 1000),
+        "lon": round(scene.zone.unwrap(scene.tracks.lon[event.fix, None])[0], 6),
+        "lat": round(scene.tracks.lat[event.fix], 6),
         "unit": UNITS[event.kind],
         "speed_from": "derived" if event.derived else "reported",
         "closest_m": event.value if event.kind == "overtaking" else None,

@@ -51,11 +51,11 @@ class Review:
         self.verdicts.give(event, verdict, note)
         self._match()
 
-    def store(self) -> None:
-        """Copy the current verdicts into the result's own fields, where maps and other programs read them."""
+    def store(self) -> bool:
+        """Copy the current verdicts into the result's own fields, where maps read them; True if any has changed."""
         changed = [row for row in self.events if self._stored[row["event_id"]] != [row[n] for n in _VERDICT_FIELDS]]
         if not changed:
-            return
+            return False
         breached = breaches(self.events)
         with self._database("rw") as database:
             # The spatial index's triggers name these functions, but call them only for a changed geometry or id.
@@ -70,6 +70,7 @@ class Review:
                 values = [*transit_fields(status, breached.get(transit_id)).values(), transit_id + 1]
                 database.execute("UPDATE transits SET n_events=?, breach_m=?, compliant=? WHERE fid=?", values)
         self._stored |= {row["event_id"]: [row[name] for name in _VERDICT_FIELDS] for row in changed}
+        return True
 
     def evidence(self, event_id: int) -> list[dict[str, Any]]:
         """For each ship of an event its mmsi and lists of time_s, lon, lat, speed, course, and maybe limit or gap_m."""
@@ -80,22 +81,15 @@ class Review:
     def compliance(self) -> Table:
         """By zone. The shares are of the transits that were judged, wholly or in part, and of their judged distance."""
         totals: dict[str, Counter[str]] = defaultdict(Counter)
-        for zone, status, _, count, judged_m in self.info["transits"]:
-            totals[zone].update({"all": count, status: count})
+        for (zone, status, _), group in self._transits().items():
+            totals[zone].update({"all": group["count"], status: group["count"]})
             if status != "not_judged":
-                totals[zone].update({"judged": count, "judged_m": judged_m})
-        with self._database() as database:
-            for transit_id, (_, breach_m) in breaches(self.events).items():
-                query = "SELECT zone, status, judged_m FROM transits WHERE fid = ?"
-                zone, status, judged_m = database.execute(query, [transit_id + 1]).fetchone()
-                totals[zone].update({"breached": 1, "breach_m": breach_m})
-                if status == "not_judged":
-                    totals[zone].update({"not_judged": -1, "partial": 1, "judged": 1, "judged_m": judged_m})
+                totals[zone].update(group)
         counted = Counter(row["zone"] for row in self.events if row["counts"])
         rows = [
             [
                 zone,
-                _lawful(totals[zone]["breached"], totals[zone]["judged"]),
+                _lawful(totals[zone]["breached"], totals[zone]["count"]),
                 _lawful(totals[zone]["breach_m"], totals[zone]["judged_m"]),
                 counted[zone],
                 *(totals[zone][key] for key in ("all", "complete", "partial", "not_judged")),
@@ -107,8 +101,14 @@ class Review:
         return {"title": "Compliance by zone", "columns": columns, "rows": rows}
 
     def not_judged(self) -> Table:
-        rows = [[zone, why, count] for zone, status, why, count, _ in self.info["transits"] if status == "not_judged"]
+        groups = self._transits().items()
+        rows = [[zone, why, n["count"]] for (zone, status, why), n in groups if status == "not_judged" and n["count"]]
         return {"title": "Transits not judged", "columns": ["Zone", "Reason", "Transits"], "rows": rows}
+
+    def without_position(self) -> list[tuple[str, str | None, str]]:
+        """The MMSI, name and type of each ship that was heard, but never with a position."""
+        with self._database() as database:
+            return [tuple(row) for row in database.execute("SELECT mmsi, name, ship_type FROM no_position")]
 
     def offenders(self) -> Table:
         """Ships with more than one violation that counts, most first."""
@@ -129,6 +129,22 @@ class Review:
         ]
         columns = ["MMSI", "Ship", "Violations", "Confirmed", *KINDS.values()]
         return {"title": "Repeat offenders", "columns": columns, "rows": rows}
+
+    def _transits(self) -> dict[tuple[str, str, str], Counter[str]]:
+        """Totals by zone, status and reason. A transit in which a violation stands has been judged in part."""
+        groups: dict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
+        for zone, status, reason, count, judged_m in self.info["transits"]:
+            groups[zone, status, reason].update({"count": count, "judged_m": judged_m})
+        with self._database() as database:
+            for transit_id, (_, breach_m) in breaches(self.events).items():
+                query = "SELECT zone, status, reason, judged_m FROM transits WHERE fid = ?"
+                zone, status, reason, judged_m = database.execute(query, [transit_id + 1]).fetchone()
+                if status == "not_judged":
+                    groups[zone, status, reason].subtract({"count": 1, "judged_m": judged_m})
+                    status = "partial"
+                    groups[zone, status, reason].update({"count": 1, "judged_m": judged_m})
+                groups[zone, status, reason].update({"breached": 1, "breach_m": breach_m})
+        return groups
 
     def _match(self) -> None:
         if self.verdicts is None:

@@ -94,11 +94,14 @@ class Rules:
 
     def as_fields(self) -> dict[str, Any]:
         """The values as a layer stores them."""
-        values = {name: getattr(self, name) for name in FIELDS} | {"exempt": ",".join(self.exempt)}
+        values = vars(self) | {"exempt": ",".join(self.exempt)}
         return {name: None if value == "" else value for name, value in values.items()}
 
 
-FIELDS = [field.name for field in fields(Rules)]
+FIELD_TYPES: dict[str, type] = {
+    **{field.name: {"float | None": float, "bool": bool}.get(str(field.type), str) for field in fields(Rules)},
+    "centreline": str,  # WKT, in longitude and latitude
+}
 
 PRESETS = {
     "Wuhan bridge rules": Rules(min_up_kn=2, max_up_kn=10, max_dn_kn=13, no_passing=True, no_turning=True),
@@ -107,7 +110,7 @@ PRESETS = {
 
 
 def field_key(name: str) -> str:
-    """A field's name as `FIELDS` spells it, whatever its letter case and spacing."""
+    """A field's name as `FIELD_TYPES` spells it, whatever its letter case and spacing."""
     key = re.sub(r"[\s-]+", "_", name.strip().lower())
     return "centreline" if key == "centerline" else key
 

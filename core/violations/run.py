@@ -4,33 +4,30 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from ..atomic import replacing
 from ..gis import Layer, write_layer
-from ..names import SHIP_TYPES
 from ..progress import Progress
 from ..results import provenance, write_info
 from ..steps import Outcome
 from ..study import Study
 from .detect import bound, combine, find_events
-from .events import KINDS, Event
+from .events import Event
 from .evidence import write_evidence
 from .layers import findings, zone_layers
 from .review import Review
 from .scene import Scene
 from .sources import heard_without_position, read_scenes
 from .steps import ViolationSettings
+from .summary import outcome_of
 from .verdicts import Verdicts
 from .zones import Zone, read_zones
-
-_TABLE_ROWS = 25
 
 
 def run(
@@ -50,11 +47,12 @@ def run(
             "zones": {zone.rules.name: zone.rules.as_fields() for zone in areas},
             "model": str(model) if model else None,
             "transits": transits,
+            "problems": list(_problems(areas)),
             "study_from_here": _relative(study, output.parent),
         }
         review = Review(path, details, verdicts)
         review.store()
-        outcome = {"summary": _summary(review, areas, len(unlocated)), "tables": _tables(review, unlocated)}
+        outcome = outcome_of(review)
         write_info(path, provenance("violations", opened, settings, **details, **outcome))
     return {**outcome, "output": str(output), "n_events": len(review.events)}
 
@@ -104,41 +102,9 @@ def _relative(folder: Path, start: Path) -> str:
     return str(folder.resolve())
 
 
-def _summary(review: Review, zones: list[Zone], n_unlocated: int) -> list[str]:
-    kinds = Counter(row["kind"] for row in review.events if row["counts"])
-    transits = Counter[str]()
-    for _, status, _, count, _ in review.info["transits"]:
-        transits[status] += count
-    by_kind = ", ".join(f"{words} {kinds[kind]:,}" for kind, words in KINDS.items() if kinds[kind])
-    sentences = [f"Violations: {kinds.total():,} ({by_kind})." if kinds else "No violation was found."]
-    if transits:
-        sentences.append(
-            f"Transits: {transits.total():,}, of which {transits['complete']:,} complete, {transits['partial']:,} "
-            f"partial and {transits['not_judged']:,} not judged."
-        )
-    else:
-        sentences.append("No ship sailed through a zone: check that the zones lie where the traffic is.")
-    for zone in zones[:_TABLE_ROWS]:
+def _problems(zones: list[Zone]) -> Iterator[str]:
+    for zone in zones:
         if zone.rules.directional and zone.upstream.problem:
-            sentences.append(f"In '{zone.rules.name}', limits by direction were not judged: {zone.upstream.problem}.")
+            yield f"In '{zone.rules.name}', limits by direction were not judged: {zone.upstream.problem}."
         if not (zone.rules.directional or zone.rules.undirected):
-            sentences.append(f"'{zone.rules.name}' has no rule: give it max_kn, no_passing or another.")
-    others = {
-        "Candidates that only the model sees, not counted until confirmed": sum(
-            row["detector"] == "model" and not row["verdict"] for row in review.events
-        ),
-        "Dismissed earlier, and not counted": sum(row["verdict"] == "dismissed" for row in review.events),
-        "Verdicts that match no event now, and are kept": len(review.unmatched),
-        "Damaged lines skipped in the verdicts file": review.verdicts.damaged_lines if review.verdicts else 0,
-        "Ships heard without a position, and so not judged": n_unlocated,
-    }
-    return sentences + [f"{words}: {count:,}." for words, count in others.items() if count]
-
-
-def _tables(review: Review, unlocated: pa.Table) -> list[dict[str, Any]]:
-    rows = [
-        [row["mmsi"], row["name"] or "", SHIP_TYPES[row["ship_type"]]] for row in unlocated[:_TABLE_ROWS].to_pylist()
-    ]
-    more = f" (first {_TABLE_ROWS}; the layer no_position has all)" if len(unlocated) > _TABLE_ROWS else ""
-    silent = {"title": f"Heard without a position{more}", "columns": ["MMSI", "Ship", "Type"], "rows": rows}
-    return [table for table in (review.compliance(), review.not_judged(), silent) if table["rows"]]
+            yield f"'{zone.rules.name}' has no rule: give it max_kn, no_passing or another."

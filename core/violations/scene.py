@@ -118,7 +118,7 @@ def scene_of(
     inside, in_season = zone.contains(tracks.lon, tracks.lat), _in_season(zone, tracks.time_s)
     applies = np.array([not rules.excuse(ships.get(mmsi, Ship())) for mmsi in tracks.mmsi], bool)
     binding = inside & in_season & np.repeat(applies, np.diff(tracks.offsets))
-    if zone.berths is not None:
+    if zone.berths:
         binding &= ~zone.at_berth(tracks.lon, tracks.lat)
     off = np.abs(wrap_deg(course - zone.upstream.at(xyz)))
     way = (off <= _ALONG_DEG).astype(np.int8) - (off >= 180 - _ALONG_DEG)

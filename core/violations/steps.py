@@ -121,4 +121,24 @@ STEPS: tuple[Step, ...] = (
         ViolationSettings,
         "violations.run",
     ),
+    Step(
+        "centreline",
+        "Derive centrelines",
+        "Gives each zone a centreline, oriented by its up_bearing, so that up and down stay right round a bend.",
+        (
+            STUDY,
+            ZONES,
+            Port(
+                "output",
+                "new_file",
+                "Zones with centrelines",
+                "The GeoPackage to write. It can be used as zones.",
+                ("-o", "--output"),
+                optional=True,
+                suffixes=(".gpkg",),
+            ),
+        ),
+        CentrelineSettings,
+        "violations.fairway",
+    ),
 )

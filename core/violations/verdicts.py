@@ -68,7 +68,7 @@ class Verdicts:
             for given in self._by_subject.values()
             for index, verdict in enumerate(given)
             if (verdict.verdict or verdict.note)
-            and not any(_same_place(verdict.event, later.event) for later in given[index + 1 :])
+            and not any(verdict.event.is_like(later.event) for later in given[index + 1 :])
         ]
 
     def match(self, events: Sequence[Event]) -> list[Verdict | None]:
@@ -95,10 +95,6 @@ def _best(event: Event, given: list[Verdict], at_home: set[Verdict]) -> Verdict 
 def _overlap_s(one: Event, other: Event) -> float:
     """To the second, since files keep times less finely than floats do."""
     return round(one.overlap_s(other))
-
-
-def _same_place(one: Event, other: Event) -> bool:
-    return one.zone == other.zone and _overlap_s(one, other) >= 0
 
 
 def seconds(time: str) -> float:

@@ -18,7 +18,7 @@ from pyogrio.errors import DataLayerError, DataSourceError
 from ..errors import UserError
 from ..geodesy import wrap_deg
 from .centreline import Upstream, upstream_of
-from .rules import FIELDS, Rules, field_key, rules_from
+from .rules import FIELD_TYPES, Rules, field_key, rules_from
 
 MAX_ZONES = 10_000
 MAX_VERTICES = 2_000_000
@@ -31,7 +31,7 @@ class Zone:
     area: shapely.Geometry
     rules: Rules
     centreline: shapely.LineString | None = None
-    berths: shapely.Geometry | None = None
+    berths: tuple[Zone, ...] = ()
 
     @cached_property
     def upstream(self) -> Upstream:
@@ -48,8 +48,12 @@ class Zone:
         return np.asarray(shapely.intersects_xy(self.area, self.unwrap(lon), lat))
 
     def at_berth(self, lon: np.ndarray, lat: np.ndarray) -> np.ndarray:
-        shapely.prepare(self.berths)
-        return np.asarray(shapely.intersects_xy(self.berths, self.unwrap(lon), lat))
+        shapely.prepare(self._berth_area)
+        return np.asarray(shapely.intersects_xy(self._berth_area, self.unwrap(lon), lat))
+
+    @cached_property
+    def _berth_area(self) -> shapely.Geometry:
+        return shapely.union_all([berth.area for berth in self.berths])
 
 
 def read_zones(path: Path) -> list[Zone]:
@@ -63,15 +67,15 @@ def read_zones(path: Path) -> list[Zone]:
                 continue
             raise UserError(f"Zone '{rules.name}' has rules but no area: draw its polygon, or delete it.")
         zones.append(Zone(area, rules, _centreline(record, rules.name, area)))
-    berths = shapely.STRtree([zone.area for zone in zones if zone.rules.berth])
+    berths = np.array([zone for zone in zones if zone.rules.berth], object)
     zones = [zone for zone in zones if not zone.rules.berth]
     if not zones:
         raise UserError(f"'{path.name}' holds no zone: draw one, or choose a polygon layer.")
     names = _distinct([zone.rules.name for zone in zones])
-    touching = [berths.geometries[berths.query(zone.area, "intersects")] for zone in zones]
+    index = shapely.STRtree([berth.area for berth in berths])
     return [
-        replace(zone, rules=replace(zone.rules, name=name), berths=shapely.union_all(near) if len(near) else None)
-        for zone, name, near in zip(zones, names, touching, strict=True)
+        replace(zone, rules=replace(zone.rules, name=name), berths=tuple(berths[index.query(zone.area, "intersects")]))
+        for zone, name in zip(zones, names, strict=True)
     ]
 
 
@@ -97,7 +101,7 @@ def _read_features(path: Path) -> tuple[list[shapely.Geometry | None], list[dict
         raise UserError(f"'{path.name}' has no coordinate system: assign one and save the layer again.")
     records: list[dict[str, Any]] = [{} for _ in shapes]
     for name, column in zip(about["fields"], columns, strict=True):
-        if (key := field_key(name)) in (*FIELDS, "centreline"):
+        if (key := field_key(name)) in FIELD_TYPES:
             for record, value in zip(records, column, strict=True):
                 _enter(record, key, value, path)
     return [None if shape is None else _area(shape) for shape in _in_degrees(shapes, about["crs"], path)], records

@@ -1,7 +1,7 @@
 """The dock's pages, in the order an analyst meets them. A page with several panels has a tab for each."""
 
 from ..words import later
-from . import ais, export, main_routes, routes
+from . import ais, export, main_routes, report, review, routes, traffic, traffic_gates, training, violations, zones
 from .base import Panel
 
 PAGES: dict[str, list[type[Panel]]] = {
@@ -13,9 +13,19 @@ PAGES: dict[str, list[type[Panel]]] = {
         main_routes.MainRoutesPanel,
         routes.ComparePanel,
     ],
-    later("Violations"): [],
-    later("Traffic"): [],
+    later("Violations"): [
+        zones.ZonesPanel,
+        violations.ViolationsPanel,
+        review.ReviewPanel,
+        training.TrainingPanel,
+    ],
+    later("Traffic"): [
+        traffic_gates.GatesPanel,
+        traffic.DensityPanel,
+        traffic.ChartPanel,
+    ],
     later("Export"): [
         export.ExportPanel,
+        report.ReportPanel,
     ],
 }
