@@ -1,0 +1,1 @@
+"""Setting up the engine without a terminal."""

@@ -1,0 +1,194 @@
+"""Build the engine's private environment with venv and pip, or accept a ready one. It blocks: call it from a task."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shutil
+import subprocess  # nosec B404
+import sys
+import zlib
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from qgis.core import Qgis, QgsApplication, QgsMessageLog, QgsProcessingFeedback
+from qgis.PyQt.QtCore import QStandardPaths
+
+from ... import OLDEST_PYTHON
+from ...core.errors import UserError
+from .. import engine
+from ..words import later, tr
+from . import requirements
+
+# From pytorch.org/get-started. The usual build is for CUDA on Linux, and for the CPU elsewhere.
+TORCH_INDEXES = {
+    ("linux", "cpu"): "https://download.pytorch.org/whl/cpu",
+    ("win32", "cu128"): "https://download.pytorch.org/whl/cu128",
+}
+SELF_TEST = Path(__file__).with_name("self_test.py")
+_ABOUT = "import json, os, sys; print(json.dumps([sys.version_info[:2], [*filter(os.path.isdir, sys.path)]]))"
+_CAUSES = {
+    "No space left|not enough space": later("The disk is full: free some space, then set up again."),
+    "No module named ensurepip": later(
+        "This Python cannot make environments: install your system's package python3-venv, then set up again."
+    ),
+    "different Team IDs": later(
+        "macOS does not let QGIS's Python load other packages: install Python from python.org, "
+        "and choose it under Options."
+    ),
+    "ProxyError|SSLError|NewConnectionError|timed out": later(
+        "The packages cannot be downloaded: check the connection and QGIS's proxy, "
+        "or choose a folder of wheels under Options."
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Plan:
+    python: Path  # the one to build on or, without `installs`, to use as it is
+    installs: bool = True
+    wheels: Path | None = None
+    cuda: bool = False
+    proxy: dict[str, str] = field(default_factory=dict)
+
+
+def home() -> Path:
+    """This profile's folder for engines. The profile itself roams between computers on Windows."""
+    data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
+    return Path(data, "sealane", f"{zlib.crc32(QgsApplication.qgisSettingsDirPath().encode()):08x}")
+
+
+def remove_unused() -> None:
+    for folder in home().glob("engine-[ab]"):
+        if folder not in engine.interpreter().parents:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+class Installer:
+    def __init__(self, plan: Plan, feedback: QgsProcessingFeedback) -> None:
+        self.plan, self.feedback = plan, feedback
+
+    def run(self) -> None:
+        """The engine in use stays so until the new one has passed its self-test."""
+        self._say(0, tr("Checking Python"))
+        python, folders = self.plan.python, self._look_at(self.plan.python)
+        if not self.plan.installs:
+            if lacking := requirements.lacking(folders):
+                sentence = tr("This Python lacks {packages}, or has them too old: choose another, or download them.")
+                raise UserError(sentence.format(packages=", ".join(lacking)))
+            self._test_and_adopt(python)
+            return
+        in_use = {*engine.interpreter().parents, *python.parents}
+        folder = home() / ("engine-b" if home() / "engine-a" in in_use else "engine-a")
+        try:
+            python = self._make_environment(folder)
+            self._install_packages(python)
+            self._test_and_adopt(python)
+        except BaseException:
+            shutil.rmtree(folder, ignore_errors=True)
+            raise
+
+    def _look_at(self, python: Path) -> list[str]:
+        """Where this Python finds its modules, if it is new enough."""
+        try:
+            version, folders = json.loads(self._call(python, "-c", _ABOUT).splitlines()[-1])
+        except (UserError, ValueError, IndexError):
+            sentence = tr("'{python}' is no Python that starts: choose another under Options.")
+            raise UserError(sentence.format(python=python)) from None
+        if tuple(version) < OLDEST_PYTHON:
+            sentence = tr("The engine needs Python {needed} or newer, not {found}: choose another under Options.")
+            raise UserError(sentence.format(needed="{}.{}".format(*OLDEST_PYTHON), found="{}.{}".format(*version)))
+        return list(folders)
+
+    def _make_environment(self, folder: Path) -> Path:
+        self._say(2, tr("Making a private environment"))
+        self._call(self.plan.python, "-m", "venv", "--clear", "--without-pip", folder)
+        if self.plan.python == engine.qgis_python():
+            lead_to_qgis_libraries(folder, sys.platform)
+        python = folder / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+        self._call(python, "-m", "ensurepip")
+        return python
+
+    def _install_packages(self, python: Path) -> None:
+        self._say(5, tr("Looking for the packages"))
+        sources = ["--no-index", "--find-links", self.plan.wheels.as_uri()] if self.plan.wheels else []
+        # A pip set to install elsewhere, such as among the user's own packages, would write where QGIS reads.
+        here = ("--no-user", "--target=", f"--prefix={python.parents[1]}")
+        install, wanted = ("install", "--only-binary=:all:", "--no-compile", *here), requirements.packages()
+        build = "cu128" if self.plan.cuda else "cpu"
+        if (index := TORCH_INDEXES.get((sys.platform, build))) and not self.plan.wheels:
+            # The user's own sources come first. PyTorch's index is asked only then, and only for torch.
+            if not (torch := self._newest_torch(python, build)):
+                if not (torch := self._newest_torch(python, build, "--index-url", index)):
+                    sentence = tr("No such build of PyTorch is on offer: change 'Use an NVIDIA card' under Options.")
+                    raise UserError(sentence)
+                self._pip(python, *install, "--no-deps", "--index-url", index, torch)
+            wanted.append(torch)
+        self._pip(python, *install, *sources, *wanted)
+
+    def _newest_torch(self, python: Path, build: str, *source: str) -> str:
+        listed = self._pip(python, "index", "versions", "torch", *source, may_find_none=True)
+        versions = re.findall(rf"[\d.]+\+{build}\b", listed)
+        return f"torch=={versions[0]}" if versions else ""
+
+    def _test_and_adopt(self, python: Path) -> None:
+        self._say(80, tr("Testing the engine"))
+        self._call(python, SELF_TEST)
+        requirements.adopt(python, self._look_at(python))
+
+    def _pip(self, python: Path, *arguments: object, may_find_none: bool = False) -> str:
+        harmless = "No matching distribution" if may_find_none else ""
+        return self._call(python, "-m", "pip", "--no-input", *arguments, harmless=harmless)
+
+    def _call(self, python: Path, *arguments: object, harmless: str = "") -> str:
+        """All that the command prints. A failure becomes one sentence, with the rest in QGIS's log."""
+        fixed = {"PYTHONIOENCODING": "utf-8", "PYTHONUNBUFFERED": "1", "PIP_DISABLE_PIP_VERSION_CHECK": "1"}
+        variables = {**self.plan.proxy, **engine.environment(python), **fixed}
+        said = []
+        with engine.child([python, *arguments], variables, subprocess.DEVNULL, subprocess.STDOUT) as process:
+            for line in filter(None, engine.lines(process, self.feedback)):
+                said.append(line)
+                self._follow(line)
+        log = "\n".join(said)
+        cause = next((sentence for sign, sentence in _CAUSES.items() if re.search(sign, log)), "")
+        if process.returncode == 0 or (harmless and harmless in log and not cause):
+            return log
+        QgsMessageLog.logMessage(log, "Sealane", Qgis.MessageLevel.Warning)
+        raise UserError(tr(cause) if cause else self._explain(log))
+
+    def _explain(self, log: str) -> str:
+        if absent := re.search(r"No matching distribution found for (\S+)", log):
+            if self.plan.wheels:
+                sentence = tr("The folder has no wheel of {package} for this system and Python: add one to it.")
+            else:
+                sentence = tr("There is no {package} for this system and Python: choose another Python under Options.")
+            return sentence.format(package=absent[1])
+        sentence = tr("The set-up failed ({cause}): see View ▸ Panels ▸ Log Messages, then set up again.")
+        return sentence.format(cause=log.rpartition("\n")[2].strip()[:200])
+
+    def _follow(self, line: str) -> None:
+        if fetched := re.match(r"\s*(?:Downloading|Using cached|Processing) (?:.*[/\\])?(\w+)-\S+\.whl(?!\.)", line):
+            # pip does not know beforehand how many there will be.
+            per_cent = self.feedback.progress() + (60 - self.feedback.progress()) / 20
+            size = re.search(r" \([\d.]+ [kMG]?B\)", line)
+            self._say(per_cent, tr("Fetching {package}").format(package=fetched[1] + (size[0] if size else "")))
+        elif line.startswith("Installing collected packages") and "," in line and self.feedback.progress() > 5:
+            self._say(60, tr("Unpacking the packages"))
+
+    def _say(self, per_cent: float, text: str) -> None:
+        self.feedback.setProgress(per_cent)
+        self.feedback.setProgressText(text)
+
+
+def lead_to_qgis_libraries(folder: Path, platform: str) -> None:
+    """The Pythons in QGIS's installers find parts of their standard library in ways that a venv loses."""
+    if platform == "win32" and (root := os.environ.get("OSGEO4W_ROOT")):
+        # OSGeo4W keeps the DLLs of ssl and sqlite3 in its `bin`, and adds that in its own sitecustomize.py.
+        line = f"import os; os.add_dll_directory({str(Path(root, 'bin'))!a})\n"
+        (folder / "Lib" / "site-packages" / "osgeo4w.pth").write_text(line, encoding="ascii")
+    if platform == "darwin":
+        # The bundle's program lies in MacOS/ and its library in Frameworks/, which a script names in PYTHONHOME.
+        file = folder / "pyvenv.cfg"
+        kept = [line for line in file.read_text(encoding="utf-8").splitlines() if not line.startswith("home =")]
+        file.write_text("\n".join([f"home = {Path(sys.base_prefix, 'bin')}", *kept, ""]), encoding="utf-8")

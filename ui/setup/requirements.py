@@ -1,0 +1,52 @@
+"""What the engine needs, as pyproject.toml declares it, and whether the chosen Python still has it."""
+
+from __future__ import annotations
+
+import ast
+import json
+import re
+import sys
+from importlib.metadata import distributions
+from pathlib import Path
+
+from qgis.core import QgsSettings
+
+from .. import ROOT, engine
+
+# Where that interpreter finds its modules. Looking there is quick enough for QGIS's start; running it is not.
+_FOLDERS_KEY = "sealane/interpreter_folders"
+
+
+def packages() -> list[str]:
+    # Python 3.10 has no tomllib, and this list is a Python literal too.
+    text = (ROOT / "pyproject.toml").read_text(encoding="utf-8")
+    return list(ast.literal_eval(re.findall(r"^dependencies = (\[.*?^\])", text, re.MULTILINE | re.DOTALL)[0]))
+
+
+def lacking(folders: list[str]) -> list[str]:
+    """The packages that are absent from these folders, or too old there."""
+    # One without a bound is only data, which the system may hold instead.
+    bounds = (package.split(">=") for package in packages() if ">=" in package)
+    return [
+        name
+        for name, oldest in bounds
+        if not any(_numbers(found.version) >= _numbers(oldest) for found in distributions(name=name, path=folders))
+    ]
+
+
+def is_ready() -> bool:
+    """An upgrade of QGIS can take the engine's Python away, and one of Sealane can ask for more."""
+    python = engine.interpreter()
+    if python == engine.qgis_python():
+        return not lacking(sys.path)
+    folders = json.loads(QgsSettings().value(_FOLDERS_KEY, "[]", type=str))
+    return python.is_file() and all(Path(folder).is_dir() for folder in folders) and not lacking(folders)
+
+
+def adopt(python: Path, folders: list[str]) -> None:
+    QgsSettings().setValue(engine.INTERPRETER_KEY, str(python))
+    QgsSettings().setValue(_FOLDERS_KEY, json.dumps(folders))
+
+
+def _numbers(version: str) -> tuple[int, ...]:
+    return tuple(int(number) for number in re.findall(r"\d+", version))
