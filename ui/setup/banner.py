@@ -134,8 +134,9 @@ class Banner(QFrame):
         self.options.setHidden(is_running)
         self.button.setHidden(is_running)
         self.bar.setHidden(not is_running)
-        self.cancel_button.setHidden(not is_running and not requirements.is_ready())
-        self.stage.setText("")
+        is_ready = requirements.is_ready()
+        self.cancel_button.setVisible(is_running or is_ready)
+        self.stage.setText(tr("The engine now runs on {python}").format(python=engine.interpreter()) * is_ready)
 
     def _start(self) -> None:
         source, chosen = self.source.currentData(), self.python.filePath()
