@@ -13,7 +13,7 @@ from .windows import windows
 
 __all__ = ["judge", "load_model"]
 
-_PEAK = 0.5
+_PEAK = 0.6  # the best mean event F1 over simulated traffic and the sample
 _GOES_ON = 0.3  # an event needs one window at the peak, and lasts as long as the score stays above this
 _LAPSE_S = 2 * STRIDE_S
 _DOUBT = 0.1

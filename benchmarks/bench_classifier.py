@@ -1,0 +1,205 @@
+"""The DCNN-LSTM against the paper, its baselines and the rules. Name parts to run only those: events speed table."""
+
+import csv
+import sys
+import time
+from collections import defaultdict
+from dataclasses import replace
+from datetime import datetime
+from functools import cache
+from zoneinfo import ZoneInfo
+
+import numpy as np
+import torch
+from measure import DATA, ROOT, WORK, table, verdict
+
+from sealane.core.classifier.comparison import contenders, figures
+from sealane.core.classifier.copies import split, thinned
+from sealane.core.classifier.curriculum import harbour_lessons, harbour_zone, simulated_lessons
+from sealane.core.classifier.detector import judge, load_model
+from sealane.core.classifier.examples import Labels, examples, pool, with_tracks
+from sealane.core.classifier.moments import KINDS, screen
+from sealane.core.classifier.motion import Motion
+from sealane.core.classifier.windows import CHANNELS, STEPS
+from sealane.core.cli import execute
+from sealane.core.simulation.agreement import Agreement, match
+from sealane.core.simulation.scene import simulate
+from sealane.core.study import Study
+from sealane.core.tracks import concatenate, read_tracks
+from sealane.core.violations.detect import bound, combine, find_events
+from sealane.core.violations.events import Event
+from sealane.core.violations.rules import Rules
+from sealane.core.violations.scene import scene_of
+from sealane.core.violations.zones import Zone, read_zones
+
+SEINE = DATA / "seine"
+SEINE_KINDS = ("overtaking", "u_turn", "overspeed")
+SEINE_SLACK_S = 300  # events.csv gives one instant for a manoeuvre of minutes
+PAPER = {"accuracy": 0.8896, "precision": 0.9649, "f1": 0.9287}
+TRAINING_STEPS = 2500
+
+
+def imported(name, *arguments):
+    folder = WORK / f"classifier-{name}"
+    execute(["voyages", *map(str, arguments), "-o", str(folder)])
+    return concatenate(list(read_tracks(Study.open(folder))))
+
+
+@cache
+def sample():
+    return imported("sample", ROOT / "resources" / "sample" / "new-york-week.csv.gz")
+
+
+@cache
+def seine():
+    tracks = imported("seine", *sorted(SEINE.glob("*.log.gz")), "--timezone", "Europe/Paris")
+    return scene_of(tracks, read_zones(SEINE / "zone.geojson")[0])
+
+
+def seine_events():
+    with (SEINE / "events.csv").open() as file:
+        for row in csv.DictReader(file):
+            when = datetime.fromisoformat(row["local_time"]).replace(tzinfo=ZoneInfo("Europe/Paris")).timestamp()
+            yield Event(row["kind"], row["mmsi"], when, when, row["other_mmsi"])
+
+
+def simulated(seed, **options):
+    traffic = simulate(seed, waters="river" if seed % 3 else "harbour", **options)
+    return scene_of(traffic.tracks, Zone(traffic.polygon, Rules(**traffic.rules))), traffic.truth
+
+
+def compared(cases, kinds, slack_s=120):
+    """The agreement of each detector with the truth, over pairs of a scene and its true events."""
+    model, totals = load_model(), defaultdict(Agreement)
+    for scene, truth in cases:
+        ruled = find_events(scene)
+        scores, seen = judge(model, scene, ruled)
+        seen = bound(scene, seen)
+        for name, events in {"rules": ruled, "model": seen, "both": combine(ruled, scores, seen)}.items():
+            totals[name] += match(events, truth, slack_s).of(*kinds)
+    return totals
+
+
+def show_events(title, results, kinds):
+    rows = [
+        [case, name, len(a.matched), len(a.false), len(a.missed), *map(share, [a.f1, *(a.of(k).f1 for k in kinds)])]
+        for case, totals in results.items()
+        for name, a in totals.items()
+    ]
+    table(title, ["Case", "Detector", "Found", "False", "Missed", "F1", *(f"F1 {kind}" for kind in kinds)], rows)
+
+
+def share(value):
+    return "–" if np.isnan(value) else f"{value:.3f}"
+
+
+def events():
+    cases = {f"{s} s": {"interval_s": s} for s in (10, 60, 180)}
+    cases["180 s, positions only"] = {"interval_s": 180, "positions_only": True}
+    results = {
+        name: compared((simulated(seed, rounds=4, **options) for seed in range(30)), KINDS)
+        for name, options in cases.items()
+    }
+    show_events("Events in simulated traffic, against the planted truth", results, KINDS)
+    print(f"\nAt 180 s, above the rules: {verdict(results['180 s']['model'].f1 > results['180 s']['rules'].f1)}")
+    if not SEINE.is_dir():
+        print(f"\nThe Seine is skipped: there is no {SEINE}.")
+        return
+
+    dense, listed = seine(), list(seine_events())
+    # No ship exceeds the zone's limits, so overspeed is also tried with lower ones, against the rules on every fix.
+    strict = scene_of(dense.tracks, replace(dense.zone, rules=replace(dense.zone.rules, max_up_kn=8, max_dn_kn=10)))
+    speeding = [event for event in find_events(strict) if event.kind == "overspeed"]
+    results = {}
+    for name, scene, truth in (("", dense, listed), (", 8 and 10 kn", strict, listed + speeding)):
+        results[f"every fix{name}"] = compared([(scene, truth)], SEINE_KINDS, SEINE_SLACK_S)
+        sparse = (with_tracks(scene, thinned(scene.tracks, 180, np.random.default_rng(seed))) for seed in range(20))
+        results[f"180 s{name}"] = compared(((copy, truth) for copy in sparse), SEINE_KINDS, SEINE_SLACK_S)
+    show_events("Events on the Seine, against events.csv (180 s: 20 thinnings added up)", results, SEINE_KINDS)
+    print(f"\nF1 of 0.85 on every fix: {verdict(results['every fix']['model'].f1 >= 0.85)}")
+    print(f"At 180 s, no lower than the rules: {verdict(results['180 s']['model'].f1 >= results['180 s']['rules'].f1)}")
+
+
+def speed():
+    model, week, rows = load_model(), sample(), []
+    weeks = concatenate([replace(week, time_s=week.time_s + 8 * 86_400 * number) for number in range(6)])
+    scenes = {
+        "Simulated river, 10 s": lambda: simulated(1, rounds=160)[0],
+        "The sample six times, 70 s, all of it one zone": lambda: scene_of(weeks, harbour_zone(weeks)),
+    }
+    for name, build in scenes.items():
+        scene = build()
+        ruled, fixes = find_events(scene), len(scene.run)
+        batches = torch.randn(fixes // 10, len(CHANNELS), STEPS).split(1024)
+        bare_s = scoring_s = np.inf
+        for _ in range(2):
+            start = time.perf_counter()
+            with torch.inference_mode():
+                for batch in batches:
+                    model.network(batch.to(model.network.mean.device)).cpu()
+            middle = time.perf_counter()
+            judge(model, scene, ruled)
+            bare_s, scoring_s = min(bare_s, middle - start), min(scoring_s, time.perf_counter() - middle)
+        ratio = scoring_s / bare_s
+        counts = f"{fixes:,}", f"{len(screen(Motion(scene))):,}"
+        rows.append([name, *counts, f"{scoring_s:.1f}", f"{bare_s:.1f}", f"{ratio:.1f}", verdict(ratio <= 10)])
+    columns = ["Traffic", "Fixes", "Windows", "Scoring (s)", "Bare pass (s)", "Ratio", "At most 10"]
+    table("Scoring, against a bare forward pass over one window per ten fixes", columns, rows)
+
+
+def windows_of(scene, interval_s=None):
+    labels = Labels(find_events(scene))
+    if interval_s:
+        scene = with_tracks(scene, thinned(scene.tracks, interval_s, np.random.default_rng(0)))
+    return examples(scene, labels)
+
+
+def paper_table():
+    """Simulated test scenes have their own waterways and ships; the sample is split by vessel and day."""
+    measured, positives, seconds = defaultdict(list), defaultdict(list), defaultdict(list)
+    for seed in range(3):
+        rng = np.random.default_rng(seed)
+        taught, unseen = split(sample(), rng)
+        lessons = pool([simulated_lessons(range(40 * seed, 40 * seed + 40)), harbour_lessons(taught, 2, 3000, rng)])
+        scenes = [simulated(100 + 12 * seed + number)[0] for number in range(12)]
+        tests = {
+            "Simulated, 10 s": pool([windows_of(scene) for scene in scenes]),
+            "Simulated, 180 s": pool([windows_of(scene, 180) for scene in scenes]),
+            "Real: New York, 70 s": windows_of(scene_of(unseen, harbour_zone(sample()))),
+        }
+        if SEINE.is_dir():
+            tests["Real: Seine, 5 s"] = windows_of(seine())
+        print(f"\nSeed {seed}: {len(lessons):,} training windows, {lessons.labels.any(axis=1).mean():.0%} positive")
+        for name, flags, training_s in contenders(lessons, TRAINING_STEPS, seed):
+            seconds[name].append(training_s)
+            for data, test in tests.items():
+                said = flags(test)
+                by_kind = [figures(said[:, [kind]], test.labels[:, [kind]]).f1 for kind in range(len(KINDS))]
+                measured[data, name].append([*figures(said, test.labels), *by_kind])
+        for data, test in tests.items():
+            positives[data].append((len(test), test.labels.any(axis=1).mean()))
+
+    columns = ["Model", "Accuracy", "Precision", "Recall", "F1", *(f"F1 {kind}" for kind in KINDS), "Training (s)"]
+    for data, sizes in positives.items():
+        runs = {name: 100 * np.array(measured[data, name]) for name in seconds}
+        rows = [
+            [
+                name,
+                *(f"{column.mean():.1f} ± {column.std(ddof=1):.1f}" for column in values.T[:4]),
+                *(f"{np.nanmean(column):.0f}" if np.nansum(column) else "–" for column in values.T[4:]),
+                f"{np.mean(seconds[name]):.0f}",
+            ]
+            for name, values in runs.items()
+        ]
+        size, positive = np.mean(sizes, axis=0)
+        table(f"{data}: {size:,.0f} windows, {positive:.0%} positive (in %, three seeds)", columns, rows)
+        ours = dict(zip(("accuracy", "precision", "recall", "f1"), runs["DCNN-LSTM"].mean(axis=0) / 100, strict=False))
+        passed = ", ".join(f"{name} {verdict(ours[name] > least)}" for name, least in PAPER.items())
+        print(f"\nAbove the paper: {passed}. Best F1: {max(runs, key=lambda name: runs[name][:, 3].mean())}.")
+
+
+if __name__ == "__main__":
+    torch.set_num_threads(1)
+    parts = {"events": events, "speed": speed, "table": paper_table}
+    for part in sys.argv[1:] or parts:
+        parts[part]()
