@@ -2,7 +2,7 @@ CONDA := $(shell command -v micromamba || command -v mamba || command -v conda)
 ENV := $(CURDIR)/.conda
 RUN = "$(CONDA)" run $(if $(filter conda,$(notdir $(CONDA))),--no-capture-output) -p "$(ENV)"
 
-.PHONY: env test lint zip demo screenshots bench model sample
+.PHONY: env test lint zip demo screenshots translations check-install check-wheel bench model sample
 
 env:
 ifeq ($(CONDA),)
@@ -36,6 +36,15 @@ demo: env
 
 screenshots: env
 	$(RUN) python scripts/screenshots.py
+
+translations: env
+	$(RUN) python scripts/translations.py
+
+check-install: env
+	$(RUN) python scripts/check_install.py "$(CONDA)"
+
+check-wheel: env
+	$(RUN) python scripts/check_wheel.py
 
 build/peers/ready: benchmarks/requirements.txt | env
 	$(RUN) python -m venv --clear --system-site-packages build/peers

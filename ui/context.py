@@ -42,6 +42,7 @@ class Context(QObject):
         self._questions: list[Run] = []
         QgsProject.instance().cleared.connect(self.follow_project)
         QgsProject.instance().readProject.connect(self.follow_project)
+        QgsProject.instance().writeProject.connect(self._remember_study)
 
     @property
     def busy(self) -> bool:
@@ -55,7 +56,7 @@ class Context(QObject):
             self.warn(str(error))
             return
         is_new, self.study = study != self.study, study
-        self.remember("study", QgsProject.instance().writePath(str(folder)))
+        self._remember_study()
         is_first = not QgsProject.instance().count()
         for result in reversed(RESULTS.values()):
             loading.show(study, result)
@@ -113,10 +114,15 @@ class Context(QObject):
         values = self._with_defaults(name, values)
         written = (port for port in STEPS[name].ports if port.kind in ("new_study", "new_file"))
         outputs = {port.kind: Path(values[port.name]) for port in written if values.get(port.name)}
-        run = self._run = Run(STEPS[name], values)
         self.iface.mapCanvas().stopRendering()
-        for kind, path in outputs.items():
-            loading.release(Study(path).voyages_path if kind == "new_study" else path)
+        try:
+            for kind, path in outputs.items():
+                loading.release(Study(path).voyages_path if kind == "new_study" else path)
+        except UserError as error:
+            loading.restore()
+            self.warn(str(error))
+            return
+        run = self._run = Run(STEPS[name], values)
         run.feedback.progressChanged.connect(self.progressed)
         run.feedback.said.connect(self.progress_said)
         run.ended.connect(lambda: self._end(run, outputs.get("new_study"), done))
@@ -173,8 +179,14 @@ class Context(QObject):
     def shut_down(self) -> None:
         QgsProject.instance().cleared.disconnect(self.follow_project)
         QgsProject.instance().readProject.disconnect(self.follow_project)
+        QgsProject.instance().writeProject.disconnect(self._remember_study)
         self._abandon_runs()
         loading.restore()
+
+    def _remember_study(self) -> None:
+        """Also on each save, since the path is relative to where the project is saved."""
+        if self.study:
+            self.remember("study", QgsProject.instance().writePath(str(self.study.folder)))
 
     def _with_defaults(self, name: str, values: Mapping[str, Any]) -> dict[str, Any]:
         defaults = {}
@@ -189,6 +201,10 @@ class Context(QObject):
         self._run = None
         loading.restore()
         self.busy_changed.emit(False)
+        try:
+            self.study = self.study and Study.open(self.study.folder)
+        except UserError:  # moved or deleted meanwhile, as the step's own error says
+            self.study = None
         outcome = run.feedback.outcome
         if outcome is not None and new_study:
             self.open_study(new_study)

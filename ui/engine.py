@@ -66,7 +66,10 @@ def run(arguments: Sequence[str], feedback: QgsProcessingFeedback) -> Outcome:
         with child([python, ROOT / "launch.py", "--plugin"], environment(python), request, log) as process:
             said = ""
             for line in lines(process, feedback):
-                message = json.loads(line) if line.startswith('{"') else {}
+                try:
+                    message = dict(json.loads(line))
+                except (ValueError, TypeError):  # a library's own print, or the half line of a killed engine
+                    continue
                 if "progress" not in message:
                     answer |= message
                     continue

@@ -1,12 +1,21 @@
+import shutil
 import sys
 import traceback
 
 import pytest
+from desktop import harbour
 from desktop.robot import Robot
 from qgis.core import QgsProject
-from qgis.PyQt.QtCore import QCoreApplication, QEvent, Qt
+from qgis.PyQt.QtCore import QCoreApplication, QEvent, QSettings, Qt
 
 from sealane import classFactory
+from sealane.core.cli import execute
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_settings(tmp_path_factory):
+    """pytest-qgis keeps QGIS's settings in the checkout, where another run would see this one's."""
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path_factory.mktemp("settings")))
 
 
 @pytest.fixture
@@ -27,3 +36,24 @@ def robot(qgis_iface, qgis_processing, tmp_path, monkeypatch):
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     QgsProject.instance().clear()
     assert not failures, failures[0]
+
+
+@pytest.fixture(scope="session")
+def harbour_csv(tmp_path_factory):
+    return harbour.write(tmp_path_factory.mktemp("ais") / "harbour.csv")
+
+
+@pytest.fixture(scope="session")
+def analysed_harbour(harbour_csv, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("analysed") / "harbour"
+    execute(["voyages", str(harbour_csv), "-o", str(folder)])
+    execute(["routes", str(folder), "-o", str(folder / "routes.gpkg"), "--training-steps", "150"])
+    return folder
+
+
+@pytest.fixture
+def harbour_study(robot, analysed_harbour):
+    """A copy of the made-up harbour with its routes, open in the dock."""
+    folder = shutil.copytree(analysed_harbour, robot.work / "harbour")
+    robot.context.open_study(folder)
+    return folder

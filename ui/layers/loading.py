@@ -20,6 +20,7 @@ from qgis.core import (
     QgsVectorLayer,
 )
 
+from ...core.errors import UserError
 from ...core.results import is_stale, read_info
 from ...core.study import Study
 from ..words import tr
@@ -99,6 +100,9 @@ def switch(study: Study, name: str, on: bool) -> None:
 def release(path: Path) -> None:
     """Close a file that a run will replace. Its layers stay in the project, empty, until `restore`."""
     for layer in _reading(path):
+        if layer.isEditable():
+            sentence = tr("The layer '{name}' is being edited, and this step replaces its file: stop editing it first.")
+            raise UserError(sentence.format(name=layer.name()))
         layer.setCustomProperty(_RELEASED, [layer.source(), layer.providerType()])
         if isinstance(layer, QgsVectorLayer):
             empty = QgsMemoryProviderUtils.createMemoryLayer("", layer.fields(), layer.wkbType(), layer.crs())

@@ -28,20 +28,18 @@ class Ranking(Settings):
         "Rank by",
         "Voyages favour short ferry lines; the others favour the long lanes that many or large ships use.",
         choices={
-            "sailed_m": "Distance sailed",
             "n_voyages": "Voyages",
             "n_vessels": "Vessels",
             "ship_length_m": "Ship length",
+            "sailed_m": "Distance sailed",
         },
     )
-    count: int = setting(30, "Routes on the map", "The others stay in the layer, switched off.", within=(1, 100_000))
+    count: int = setting(50, "Routes on the map", "The others stay in the layer, switched off.", within=(1, 100_000))
 
 
 def ranked(path: Path) -> list[Route]:
     """Every route in the file, in the order that the analyst chose."""
-    field = _ranking().rank_by
-    routes = _read(path, path.stat().st_mtime_ns)
-    return sorted(routes, key=lambda route: (-(route[field] or 0), route["route_id"]))
+    return _read(path, path.stat().st_mtime_ns, _ranking().rank_by)
 
 
 def main_routes(path: Path) -> list[Route]:
@@ -64,7 +62,7 @@ def _ranking() -> Ranking:
 
 
 @lru_cache(maxsize=2)
-def _read(path: Path, _modified: int) -> list[Route]:
+def _read(path: Path, _modified: int, rank_by: str) -> list[Route]:
     options = QgsVectorLayer.LayerOptions(loadDefaultStyle=False)
     options.forceReadOnly = True
     layer = QgsVectorLayer(f"{path}|layername=routes", "", "ogr", options)
@@ -73,7 +71,7 @@ def _read(path: Path, _modified: int) -> list[Route]:
         | {"geometry": feature.geometry(), "sailed_m": feature["n_voyages"] * feature["length_m"]}
         for feature in layer.getFeatures()
     ]
-    routes.sort(key=lambda route: route["route_id"])
+    routes.sort(key=lambda route: (-(route[rank_by] or 0), route["route_id"]))
     _colour(routes)
     return routes
 

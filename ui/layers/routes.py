@@ -10,7 +10,6 @@ from qgis.core import (
     Qgis,
     QgsCategorizedSymbolRenderer,
     QgsExpression,
-    QgsFeatureRequest,
     QgsFillSymbol,
     QgsLineSymbol,
     QgsMarkerLineSymbolLayer,
@@ -44,18 +43,17 @@ def _routes(layer: QgsVectorLayer) -> None:
     path = _file(layer)
     routes, main = ranked(path), main_routes(path)
     most = max((route["n_voyages"] for route in routes), default=1)
-    categories = [
-        QgsRendererCategory(
-            route["route_id"], _arrow_line(route["colour"], math.sqrt(route["n_voyages"] / most)), _legend(route)
-        )
-        for route in main
-    ]
+    # Busy routes lie on top: under a quiet one they would look quiet. Arrows lie above all, to show both ways.
+    levels = sorted({route["n_voyages"] for route in main})
+    categories = []
+    for route in main:
+        weight, level = math.sqrt(route["n_voyages"] / most), 1 + levels.index(route["n_voyages"])
+        symbol = _arrow_line(route["colour"], weight, level, len(levels) + 1)
+        categories.append(QgsRendererCategory(route["route_id"], symbol, _legend(route)))
     if len(main) < len(routes):
-        categories.append(QgsRendererCategory(None, _arrow_line(GREY, 0), tr("Other routes"), False))
+        categories.append(QgsRendererCategory(None, _arrow_line(GREY, 0, 0, 0), tr("Other routes"), False))
     renderer = QgsCategorizedSymbolRenderer("route_id", categories)
-    # Thin routes last, so that a busy one does not bury them.
-    renderer.setOrderBy(QgsFeatureRequest.OrderBy([QgsFeatureRequest.OrderByClause("n_voyages", False)]))
-    renderer.setOrderByEnabled(True)
+    renderer.setUsingSymbolLevels(True)
     layer.setRenderer(renderer)
     layer.setName(share_in_words(path))
 
@@ -64,12 +62,13 @@ def _legend(route: Route) -> str:
     return tr("{name}: {count} voyages").format(name=route["name"], count=f"{route['n_voyages']:,}")
 
 
-def _arrow_line(colour: str, weight: float) -> QgsLineSymbol:
+def _arrow_line(colour: str, weight: float, level: int, arrow_level: int) -> QgsLineSymbol:
     width_mm = 0.3 + 1.0 * weight
     casing, line = QgsSimpleLineSymbolLayer(QColor(255, 255, 255, 200), width_mm + 0.4), QgsSimpleLineSymbolLayer()
     line.setColor(QColor(colour))
     line.setWidth(width_mm)
     for stroke in (casing, line):
+        stroke.setRenderingPass(level)
         stroke.setPenCapStyle(Qt.PenCapStyle.RoundCap)
         stroke.setPenJoinStyle(Qt.PenJoinStyle.RoundJoin)
     head = {"color": colour, "outline_color": "white", "outline_width": "0.2"}
@@ -77,6 +76,7 @@ def _arrow_line(colour: str, weight: float) -> QgsLineSymbol:
     arrows = QgsMarkerLineSymbolLayer(True, 32)
     # Off the middle, where it would meet the arrow of the route's return.
     arrows.setOffsetAlongLine(7)
+    arrows.setRenderingPass(arrow_level)
     arrows.setSubSymbol(QgsMarkerSymbol.createSimple(head))
     return QgsLineSymbol([casing, line, arrows])
 

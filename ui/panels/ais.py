@@ -23,6 +23,7 @@ from qgis.PyQt.QtWidgets import (
 
 from ...core.steps import Outcome
 from ...core.study import Study
+from ...core.voyages.steps import ReadSettings
 from .. import sample
 from ..context import Context
 from ..widgets.text import Note
@@ -39,6 +40,7 @@ class AisPanel(StepPanel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._suggested = ""
+        self._answered: list[Path] | QgsVectorLayer | None = None  # what the reading settings were given for
         self.sample_button = QPushButton(tr("Open sample"))
         self.sample_button.setToolTip(tr("Load a real week of New York harbour"))
         self.sample_button.clicked.connect(self._open_sample)
@@ -72,6 +74,7 @@ class AisPanel(StepPanel):
         self.column.insertWidget(place, self.replacing)
         for changed in (self.kind.currentIndexChanged, self.files.fileChanged, self.layer.layerChanged):
             changed.connect(self._suggest_folder)
+            changed.connect(self._forget_answers)
         self.form.editors["add"].edited.connect(self._suggest_folder)
         self.form.edited.connect(self._warn_of_replacing)
         self.folder.fileChanged.connect(self._warn_of_replacing)
@@ -97,6 +100,7 @@ class AisPanel(StepPanel):
         if (area := self.area.currentLayer()) is not None:
             values["area"] = QgsProcessingFeatureSourceDefinition(area.id(), area.selectedFeatureCount() > 0)
         self.context.remember("ais_files", self.files.filePath())
+        self._answered = self.source()
         return values
 
     def done(self, outcome: Outcome) -> None:
@@ -123,6 +127,17 @@ class AisPanel(StepPanel):
     def _correct(self, settings: dict[str, Any]) -> None:
         self.form.set_values(self.form.values() | settings)
         self.form.edited.emit()
+        self._answered = self.source()
+
+    def _forget_answers(self) -> None:
+        """A speed unit or a date order that was right for one supplier's files would misread another's."""
+        if self._answered is None or self._answered == self.source() or self.form.editors["add"].get():
+            return
+        before = self.form.values()
+        self._correct(ReadSettings().as_dict())
+        self._answered = None
+        if self.form.values() != before:
+            self.context.say(tr("The time zone, columns and units are back at their defaults for the new AIS."))
 
     def _file_row(self) -> QWidget:
         self.files = QgsFileWidget()
@@ -175,7 +190,9 @@ class AisPanel(StepPanel):
         self.replacing.setText(tr("Loading replaces this study's AIS. Zones and verdicts stay.") if replaces else "")
 
     def _recall(self) -> None:
+        self._answered = None
         self.files.setFilePath(self.context.recall("ais_files", ""))
+        self._answered = self.source()
         self._suggest(self.context.study.folder if self.context.study else "")
 
     def _open_sample(self) -> None:

@@ -73,3 +73,13 @@ class ComparePanel(_OnVoyages):
     def values(self) -> dict[str, Any] | None:
         values, study = super().values(), self.context.study
         return {**values, "output": study.folder / "comparison.csv"} if values and study else None
+
+    def done(self, outcome: Outcome) -> None:
+        self.context.remember("comparison", {self._import_id(): outcome})
+        self.refresh()
+
+    def refresh(self) -> None:
+        self.outcome.show_outcome(self.context.recall("comparison", {}).get(self._import_id()))
+
+    def _import_id(self) -> str:
+        return str(self.context.study.manifest()["import_id"]) if self.context.study else ""

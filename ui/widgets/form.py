@@ -35,8 +35,9 @@ class SettingsForm(QWidget):
                 rows.addRow(field)
                 continue
             label = QLabel(tr(field.spec.label))
-            label.setWordWrap(True)
-            label.setMaximumWidth(8 * self.fontMetrics().height())
+            if label.sizeHint().width() > (widest := 8 * self.fontMetrics().height()):
+                label.setWordWrap(True)
+                label.setFixedWidth(widest)
             label.setToolTip(field.toolTip())
             rows.addRow(label, field)
         layout = QVBoxLayout(self)

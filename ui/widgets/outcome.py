@@ -90,7 +90,7 @@ def compact(table: QTableWidget) -> None:
 def _text(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
-    return "" if value is None else tr(str(value))
+    return "" if value is None else str(value)
 
 
 def _two_lines(heading: str) -> str:

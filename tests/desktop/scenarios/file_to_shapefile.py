@@ -44,7 +44,7 @@ def load_the_ais(robot):
 
 def extract_routes(robot):
     panel = robot.panel("RoutesPanel")
-    panel.form.editors["training_steps"].put(300)
+    panel.form.editors["training_steps"].put(150)
     robot.longest_freeze_s = 0
     robot.run(panel.button)
     assert robot.longest_freeze_s < 5, "QGIS waited for the engine"

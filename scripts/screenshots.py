@@ -1,0 +1,106 @@
+"""Regenerate docs/images/ by working through the sample in the real desktop."""
+
+from __future__ import annotations
+
+import shutil
+import sys
+from pathlib import Path
+from typing import Any
+
+
+def play(robot: Any) -> None:
+    """Runs inside QGIS; see tests/desktop/harness.py."""
+    load_the_sample(robot)
+    show_routes(robot)
+    show_violations(robot)
+    show_traffic(robot)
+
+
+def load_the_sample(robot: Any) -> None:
+    from sealane.ui.sample import AIS
+
+    panel = robot.panel("AisPanel")
+    robot.run(panel.sample_button)
+    robot.picture("load")
+    panel.files.setFilePath(str(AIS))
+    robot.click(panel.preview_button)
+    robot.wait(lambda: not panel.preview.is_reading)
+    robot.picture("preview", panel.preview)
+    panel.preview.reject()
+
+
+def show_routes(robot: Any) -> None:
+    robot.run(robot.panel("RoutesPanel").button)
+    robot.context.say("")
+    robot.picture("routes")
+    panel = robot.panel("MainRoutesPanel")
+    robot.click(panel.switches["corridors"])
+    ferry = max(range(15), key=lambda row: panel.model.routes[row]["length_m"])
+    robot.click_row(panel.table, ferry)
+    robot.context.zoom_to(panel.model.routes[ferry]["geometry"].boundingBox())
+    robot.picture("route")
+    robot.click(panel.switches["corridors"])
+    panel.table.clearSelection()
+    robot.picture("extract", robot.panel("RoutesPanel"))
+    robot.run(robot.panel("ComparePanel").button)
+    robot.picture("compare", robot.panel("ComparePanel").outcome)
+
+
+def show_violations(robot: Any) -> None:
+    hide_group("routes")
+    robot.panel("ZonesPanel").list.setCurrentRow(0)
+    robot.context.zoom_to(robot.context.layer("zones").extent())
+    robot.picture("zones")
+    robot.run(robot.panel("ViolationsPanel").button)
+    panel = robot.panel("ReviewPanel")
+    row = next(row for row, event in enumerate(panel.model.rows) if event["kind"] == "overtaking")
+    panel.table.selectRow(row)
+    robot.picture("review")
+
+
+def show_traffic(robot: Any) -> None:
+    from qgis.core import QgsRectangle
+    from qgis.PyQt.QtCore import Qt
+
+    robot.run(robot.panel("DensityPanel").button)
+    for step in ("violations", "zones"):
+        hide_group(step)
+    panel = robot.panel("GatesPanel")
+    robot.context.zoom_to(QgsRectangle(-74.10, 40.58, -73.97, 40.71))
+    robot.click(panel.drawn.draw_button)
+    robot.click_map(-74.058, 40.602)
+    robot.click_map(-74.033, 40.610)
+    robot.click_map(-74.033, 40.610, Qt.MouseButton.RightButton)
+    robot.pause(0.1)
+    panel.drawn.list.item(0).setText("The Narrows")
+    robot.run(panel.button)
+    robot.picture("traffic")
+
+
+def hide_group(step: str) -> None:
+    from sealane.ui.layers.loading import tree
+
+    for group in tree().findGroups(True):
+        if group.customProperty("sealane/step") == step:
+            group.setItemVisibilityChecked(False)
+            group.setExpanded(False)
+
+
+def main() -> None:
+    from PIL import Image
+
+    root = Path(__file__).resolve().parents[1]
+    sys.path.insert(0, str(root / "tests"))
+    from desktop import harness
+
+    work, images = root / "build" / "manual", root / "docs" / "images"
+    shutil.rmtree(work, ignore_errors=True)
+    harness.play(__file__, work, pictures=work / "pictures", timeout_s=1800, variables={"TZ": "America/New_York"})
+    images.mkdir(exist_ok=True)
+    for picture in (work / "pictures").glob("*.png"):
+        small = Image.open(picture).convert("RGB").quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+        small.save(images / picture.name, optimize=True)
+
+
+if __name__ == "__main__":
+    main()
