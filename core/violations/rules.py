@@ -134,7 +134,8 @@ def _is_empty(value: Any) -> bool:
 
 def _number(value: Any, low: float, high: float, units: Mapping[str, float]) -> float:
     match = re.fullmatch(r"([-+]?\d*[.,]?\d+)\s*(\D*)", str(value).strip().lower())
-    if not match:
+    # 1,200 may be a little over one, or over a thousand.
+    if not match or re.search(r",\d{3}$", match[1]):
         raise ValueError(value)
     number = float(match[1].replace(",", ".")) * {"": 1.0, **units}[match[2]]
     if not low <= number <= high:

@@ -103,7 +103,10 @@ def _is_bend(scene: Scene, come: int, begin: int, end: int, go: int, least_kn: f
     if scene.inside[begin : end + 1].all() and not zone.area.covers(across):
         return True
     approach = scene.spanning(come, tracks.time_s[come] - _APPROACH_S, tracks.time_s[begin])
-    if least_kn <= _SLOWING * np.fmax.reduce(_speeds(scene, approach)):
+    approach_kn = np.fmax.reduce(_speeds(scene, approach))
+    # A leg that is long enough to hold a whole bend may be the chord of a half circle, sailed at full speed.
+    hides_bend = approach_kn * KNOT_MS * np.diff(tracks.time_s[begin - 1 : end + 2]).max() > np.pi * _TIGHT_M
+    if least_kn * (np.pi / 2 if hides_bend and tracks.derived[begin] else 1) <= _SLOWING * approach_kn:
         return False
     # A turn at speed is no bend if it goes round open water, through which ships sail.
     width_m = np.linalg.norm(scene.xyz[go] - scene.xyz[come])

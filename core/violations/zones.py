@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -92,6 +93,8 @@ def _read_features(path: Path) -> tuple[list[shapely.Geometry | None], list[dict
         raise UserError(f"'{path.name}' holds no zone: draw one, or choose a polygon layer.")
     if len(wkb) > MAX_ZONES:
         raise UserError(f"'{path.name}' has more than {MAX_ZONES:,} zones: keep those of your area.")
+    if path.suffix.lower() in (".geojson", ".json") and _features_written(path) > len(wkb):
+        raise UserError(f"'{path.name}' has features that cannot be read: give each one the type 'Feature'.")
     shapes = shapely.from_wkb(wkb, on_invalid="fix")
     if shapely.get_num_coordinates(shapes).sum() > MAX_VERTICES:
         raise UserError(f"'{path.name}' has more than {MAX_VERTICES:,} vertices: simplify the polygons.")
@@ -105,6 +108,14 @@ def _read_features(path: Path) -> tuple[list[shapely.Geometry | None], list[dict
             for record, value in zip(records, column, strict=True):
                 _enter(record, key, value, path)
     return [None if shape is None else _area(shape) for shape in _in_degrees(shapes, about["crs"], path)], records
+
+
+def _features_written(path: Path) -> int:
+    """GDAL passes over a GeoJSON feature whose type is misspelt, without a word."""
+    try:
+        return len(json.loads(path.read_bytes())["features"])
+    except (ValueError, KeyError, TypeError):
+        return 0
 
 
 def _enter(record: dict[str, Any], key: str, value: Any, path: Path) -> None:
