@@ -1,0 +1,104 @@
+"""Plots as pictures that a page can hold."""
+
+from __future__ import annotations
+
+import base64
+import io
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, DateFormatter
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+# Okabe and Ito's colours for colour-blind readers.
+BLUE, RED, GREEN, PINK, ORANGE, SKY = COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
+INK = "#22303c"
+WIDTH_IN = 7.0
+_STYLE: Any = {
+    "font.size": 8,
+    "font.family": "sans-serif",
+    "font.sans-serif": ["DejaVu Sans", "Segoe UI", "Helvetica", "Arial"],
+    "svg.fonttype": "none",  # the browser sets the text, and has the letters of every ship's name
+    "svg.hashsalt": "sealane",
+    "text.parse_math": False,
+    "axes.linewidth": 0.6,
+    "axes.edgecolor": "#66727d",
+    "axes.titlesize": 8.5,
+    "axes.titlelocation": "left",
+    "axes.titleweight": "bold",
+    "axes.formatter.useoffset": False,
+    "legend.frameon": False,
+}
+
+
+@contextmanager
+def house_style() -> Iterator[None]:
+    """Draw within it; the user's own matplotlibrc then has no say."""
+    with matplotlib.rc_context(), warnings.catch_warnings():
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update(_STYLE)
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        yield
+
+
+def picture(figure: Figure) -> str:
+    """An SVG as a data address. Within an `img` nothing in it can run or reach the page."""
+    svg = io.StringIO()
+    figure.savefig(svg, format="svg", dpi=200, metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
+    # XML cannot hold control characters, which a name may have.
+    text = svg.getvalue().translate(dict.fromkeys(set(range(32)) - {10}, " "))
+    return "data:image/svg+xml;base64," + base64.b64encode(text.encode(errors="replace")).decode()
+
+
+def open_frame(axes: Axes) -> None:
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(axis="y", color="#e3e7ea", linewidth=0.5)
+    axes.set_axisbelow(True)
+
+
+def as_times(time_s: Any) -> np.ndarray:
+    return np.round(np.asarray(time_s, float) * 1000).astype("datetime64[ms]")
+
+
+def clock_axis(axes: Axes) -> None:
+    axes.xaxis.set_major_locator(AutoDateLocator(minticks=3, maxticks=7))
+    short = np.ptp(axes.get_xlim()) < 5 / 1440
+    axes.xaxis.set_major_formatter(DateFormatter("%H:%M:%S" if short else "%H:%M"))
+
+
+def coverage_plot(edges_s: np.ndarray, fixes: np.ndarray, per: str) -> str:
+    figure = Figure((WIDTH_IN, 1.5), layout="constrained")
+    axes = figure.subplots()
+    axes.stairs(fixes, as_times(edges_s), fill=True, color=BLUE)
+    locator = AutoDateLocator()
+    formats = ["%Y", "%b", "%d %b", "%H:%M", "%H:%M", "%H:%M:%S"]
+    at_zero = ["", "%Y", "%d %b", "%d %b", "%H:%M", "%H:%M"]
+    axes.xaxis.set_major_locator(locator)
+    axes.xaxis.set_major_formatter(
+        ConciseDateFormatter(locator, None, formats, zero_formats=at_zero, show_offset=False)
+    )
+    axes.set_ylabel(f"Fixes per {per}")
+    axes.margins(x=0)
+    open_frame(axes)
+    return picture(figure)
+
+
+def bar_plot(plot: Mapping[str, Any]) -> str:
+    """One of an outcome's `plots` that has several series."""
+    figure = Figure((WIDTH_IN / 2, 1.9), layout="constrained")
+    axes = figure.subplots()
+    for number, series in enumerate(plot["series"]):
+        width = 0.9 * 2 * series["x"][0] / len(plot["series"])
+        x = np.array(series["x"]) + (number - (len(plot["series"]) - 1) / 2) * width
+        axes.bar(x, series["y"], width, color=COLOURS[number], label=series["label"])
+    axes.set(xlabel=plot["x_label"], ylabel=plot["y_label"])
+    axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
+    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderaxespad=0, handlelength=1)
+    open_frame(axes)
+    return picture(figure)
