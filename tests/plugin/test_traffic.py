@@ -1,0 +1,94 @@
+import os
+
+import pytest
+from qgis.core import QgsFeature, QgsGeometry, QgsPointXY, QgsProject, QgsVectorLayer
+from sailing import Waters, straight
+
+from sealane.ui.layers import chart
+from sealane.ui.panels import report
+
+
+@pytest.fixture
+def waters(robot):
+    waters = Waters(robot.work).ship(straight((0, -950), (0, 999))).ship(straight((300, 999), (300, -950))).load()
+    robot.context.open_study(waters.study)
+    return waters
+
+
+def test_drawn_gates_are_saved_renamed_and_deleted(robot, waters):
+    panel = robot.panel("GatesPanel")
+    robot.click(panel.button)
+    assert "no gate yet" in robot.notice
+    for y in (0, 500):
+        panel.drawn._add([QgsPointXY(*point) for point in waters.degrees([(-500, y), (500, y)])])
+    robot.pause(0.05)
+    panel.drawn.list.item(0).setText("<b>Sound")
+    robot.pause(0.05)
+    robot.click(panel.drawn.delete_button)
+    saved = QgsVectorLayer(str(waters.study / "gate_lines.gpkg"))
+    assert [gate["name"] for gate in saved.getFeatures()] == ["<b>Sound"]
+
+
+def test_any_line_layer_is_counted(robot, waters):
+    layer, gate = QgsVectorLayer("LineString?crs=EPSG:3857", "My lines", "memory"), QgsFeature()
+    gate.setGeometry(QgsGeometry.fromWkt("LINESTRING (444000 6800125, 445500 6800125)"))
+    layer.dataProvider().addFeature(gate)
+    QgsProject.instance().addMapLayer(layer)
+    panel = robot.panel("GatesPanel")
+    assert panel.source.currentLayer() is None
+    panel.source.setLayer(layer)
+    robot.run(panel.button)
+    assert [row["direction"] for row in robot.context.layer("crossings").getFeatures()] == ["northbound"]
+    assert robot.layer_names().index("gates") < robot.layer_names().index("voyages")
+
+
+def test_density_leaves_the_map_when_the_ais_changes(robot, waters):
+    waters.run("density", "density.tif")
+    robot.context.open_study(waters.study)
+    panel = robot.panel("DensityPanel")
+    assert "density" in robot.layer_names() and "0.3 ship-hours" in robot.text(panel)
+    QgsProject.instance().removeMapLayers([robot.context.layer(name).id() for name in ("voyages", "stops")])
+    robot.context.open_study(waters.ship(straight((0, 0), (900, 900))).load().study)
+    robot.pause(0.05)
+    assert "density" not in robot.layer_names() and "run it again" in robot.text(panel)
+
+
+def test_the_report_opens_and_says_when_it_is_behind(robot, waters, monkeypatch):
+    panel, opened = robot.panel("ReportPanel"), []
+    monkeypatch.setattr(report.QDesktopServices, "openUrl", lambda url: not opened.append(url.toLocalFile()))
+    assert not panel.open_button.isEnabled()
+    (waters.study / "report.html").write_text("")
+    panel.refresh()
+    robot.click(panel.open_button)
+    assert opened == [str(waters.study / "report.html")] and "write it again" not in robot.text(panel)
+    os.utime(waters.study / "report.html", (0, 0))
+    panel.refresh()
+    assert "write it again" in robot.text(panel)
+
+
+def test_tiles_come_only_on_request_once_and_under_everything(robot, waters, monkeypatch):
+    local = [(name, robot.work.as_uri() + "/{z}/{x}/{y}.png", *rest) for name, _, *rest in chart.TILES]
+    monkeypatch.setattr(chart, "TILES", local)
+    panel, before = robot.panel("ChartPanel"), robot.layer_names()
+    assert all(layer.providerType() != "wms" for layer in QgsProject.instance().mapLayers().values())
+    for _ in range(2):
+        robot.click(panel.online_button)
+    assert robot.layer_names() == [*before, "OpenSeaMap", "OpenStreetMap"]
+    assert QgsProject.instance().count() == len(before) + 2
+    assert all(layer.isValid() for layer in QgsProject.instance().mapLayers().values())
+
+
+def test_a_cell_is_drawn_and_goes_into_the_report(robot, waters, real_data):
+    cell = real_data / "chart" / "US5MA12M.000"
+    layers = {layer.name(): layer for layer in chart.add_cell(cell)}
+    assert layers["Lateral buoys"].featureCount() == 65 and robot.layer_names()[-1] == "Depth areas"
+    red = layers["Lateral buoys"].renderer().rootRule().children()[0].filterExpression()
+    assert 20 < len(list(layers["Lateral buoys"].getFeatures(red))) < 45
+    assert robot.panel("ReportPanel").values()["chart"] == cell.resolve()
+
+
+def test_a_file_that_is_no_cell_is_refused(robot):
+    (robot.work / "notes.000").write_text("no chart")
+    robot.answer_file_dialog(robot.work / "notes.000")
+    robot.click(robot.panel("ChartPanel").cell_button)
+    assert "no readable S-57 cell" in robot.notice and not robot.layer_names()
