@@ -49,7 +49,7 @@ def _columns(scene: Scene, fixes: slice) -> dict[str, Any]:
     return {
         "mmsi": scene.mmsi(fixes.start),
         "time_s": tracks.time_s[fixes].tolist(),
-        "lon": scene.zone.unwrap(tracks.lon[fixes]).round(6).tolist(),
+        "lon": scene.lon[fixes].round(6).tolist(),
         "lat": tracks.lat[fixes].round(6).tolist(),
         "speed": _listed(scene.speed[fixes], 1),
         "course": _listed(scene.course[fixes], 0),

@@ -66,6 +66,11 @@ class Scene:
         return self.tracks.run.astype(np.int32)
 
     @cached_property
+    def lon(self) -> np.ndarray:
+        """On the zone's side of the date line."""
+        return self.zone.unwrap(self.tracks.lon)
+
+    @cached_property
     def leg_kn(self) -> np.ndarray:
         """The least speed that gets a ship from each fix to the next; 0 at the end of a run."""
         seconds = np.diff(self.tracks.time_s, append=0)
@@ -78,21 +83,22 @@ class Scene:
         return KDTree(self.xyz[self.speed >= self.settings.under_way_kn], balanced_tree=False, compact_nodes=False)
 
     @cached_property
-    def _runs_of(self) -> dict[str, list[int]]:
+    def _runs_of(self) -> dict[str, np.ndarray]:
         runs = defaultdict(list)
         for run, mmsi in enumerate(self.tracks.mmsi):
             runs[mmsi].append(run)
-        return runs
+        return {mmsi: np.array(numbers) for mmsi, numbers in runs.items()}
 
     def mmsi(self, fix: int) -> str:
         return str(self.tracks.mmsi[self.run[fix]])
 
     def run_of(self, fix: int) -> slice:
-        return slice(*self.tracks.offsets[self.run[fix] : self.run[fix] + 2])
+        run, offsets = self.run.item(fix), self.tracks.offsets
+        return slice(offsets.item(run), offsets.item(run + 1))
 
     def during(self, mmsi: str, start_s: float, end_s: float) -> slice | None:
         """The fixes that span a time, in the run of this ship that covers most of it."""
-        runs = np.array(self._runs_of.get(mmsi, []), int)
+        runs = self._runs_of.get(mmsi, np.empty(0, int))
         starts, stops, time_s = self.tracks.offsets[runs], self.tracks.offsets[runs + 1], self.tracks.time_s
         shared_s = np.minimum(time_s[stops - 1], end_s) - np.maximum(time_s[starts], start_s)
         if not (shared_s >= 0).any():
@@ -104,7 +110,7 @@ class Scene:
         """The fewest fixes of this fix's run that span a time."""
         run = self.run_of(fix)
         time_s = self.tracks.time_s[run]
-        first, last = time_s.searchsorted(start_s, "right") - 1, time_s.searchsorted(end_s)
+        first, last = int(time_s.searchsorted(start_s, "right")) - 1, int(time_s.searchsorted(end_s))
         return slice(run.start + max(first, 0), min(run.start + last + 1, run.stop))
 
 

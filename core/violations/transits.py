@@ -133,7 +133,7 @@ def _crossings(scene: Scene, legs: np.ndarray) -> np.ndarray:
     edges = np.stack([corners[:-1], corners[1:]], axis=1)[ring[1:] == ring[:-1]]
     index = shapely.STRtree(shapely.linestrings(edges))
     lon, lat = scene.tracks.lon, scene.tracks.lat
-    origins = np.column_stack([scene.zone.unwrap(lon[legs]), lat[legs]])
+    origins = np.column_stack([scene.lon[legs], lat[legs]])
     steps = np.column_stack([wrap_deg(lon[legs + 1] - lon[legs]), lat[legs + 1] - lat[legs]])
     low, high = np.minimum(origins, origins + steps), np.maximum(origins, origins + steps)
     blocks = np.arange(0, len(legs), _BLOCK)

@@ -89,17 +89,17 @@ def _speeds(scene: Scene, fixes: slice) -> np.ndarray:
 
 
 def _is_bend(scene: Scene, come: int, begin: int, end: int, go: int, least_kn: float) -> bool:
-    zone, tracks, ends = scene.zone, scene.tracks, [begin, end]
+    zone, tracks = scene.zone, scene.tracks
     if zone.upstream.line is not None and scene.inside[come : go + 1].all():
         bend_deg = abs(wrap_deg(np.diff(zone.upstream.at(scene.xyz[[come, go]])))[0])
         if bend_deg < _STRAIGHT_REACH_DEG and scene.way[come] * scene.way[go] < 0:
             return False
     # Long legs cut a wide bend down to a sharp corner.
     longest_leg_m = np.diff(scene.sailed_m[begin - 1 : end + 2]).max()
-    if max(np.linalg.norm(np.diff(scene.xyz[ends], axis=0)), longest_leg_m) <= _TIGHT_M:
+    if max(apart(scene.xyz, begin, end), longest_leg_m) <= _TIGHT_M:
         return False
     # A zone drawn along the banks has land on the inside of a bend.
-    across = shapely.LineString(np.column_stack([zone.unwrap(tracks.lon[ends]), tracks.lat[ends]]))
+    across = shapely.linestrings([(scene.lon[fix], tracks.lat[fix]) for fix in (begin, end)])
     if scene.inside[begin : end + 1].all() and not zone.area.covers(across):
         return True
     approach = scene.spanning(come, tracks.time_s[come] - _APPROACH_S, tracks.time_s[begin])
@@ -109,7 +109,7 @@ def _is_bend(scene: Scene, come: int, begin: int, end: int, go: int, least_kn: f
     if least_kn * (np.pi / 2 if hides_bend and tracks.derived[begin] else 1) <= _SLOWING * approach_kn:
         return False
     # A turn at speed is no bend if it goes round open water, through which ships sail.
-    width_m = np.linalg.norm(scene.xyz[go] - scene.xyz[come])
+    width_m = apart(scene.xyz, come, go)
     middle = (scene.xyz[go] + scene.xyz[come]) / 2
     return bool(max(width_m, longest_leg_m) > _OPEN_M or scene.under_way.query(middle)[0] > 0.15 * width_m)
 

@@ -78,7 +78,7 @@ def test_zones_get_distinct_names_and_the_berth_areas_that_touch_them(tmp_path):
     [("EPSG:3857", 10, 60, "z.gpkg"), ("EPSG:2263", -74, 40.7, "z.shp"), ("EPSG:3832", 180, -17, "z.gpkg")],
 )
 def test_any_crs_gives_the_same_area(tmp_path, crs, lon, lat, name):
-    waters, to_crs = Waters(lon, lat), pyproj.Transformer.from_crs(4326, crs, always_xy=True).transform
+    waters, to_crs = Waters(lon, lat), pyproj.Proj(crs)
     area = shapely.transform(waters.shape(shapely.box(-900, -900, 900, 900)), to_crs, interleaved=False)
     (zone,) = read_zones(save(tmp_path / name, area, crs, MAX_KN=8.0))
     east, north = waters.degrees([-905, -895, 895, 905], [0] * 4)
