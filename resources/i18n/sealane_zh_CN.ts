@@ -96,8 +96,8 @@
       <translation>活动范围不超出此距离的船舶不构成航次。</translation>
     </message>
     <message>
-      <source>A ship under way must get this far from a gate before its next crossing counts as another.</source>
-      <translation>在航船舶须驶离门线达到此距离，下一次过线才另行计数。</translation>
+      <source>A ship under way must get this far from a gate before its next crossing counts as another. 0 counts every cut of the line, even the jitter of a moored ship.</source>
+      <translation>在航船舶须驶离门线达到此距离，下一次过线才另行计数。设为 0 则每次切过门线都计数，系泊船舶的位置抖动也不例外。</translation>
     </message>
     <message>
       <source>A shorter halt does not end a voyage. Ferries dock for about 3 minutes.</source>
@@ -1104,8 +1104,8 @@
       <translation>陆地</translation>
     </message>
     <message>
-      <source>Land, depth areas, fairways, bridges and buoys from a .000 file. The report shows its land too.</source>
-      <translation>来自 .000 文件的陆地、水深区、航道、桥梁和浮标。报告中也会显示其陆地。</translation>
+      <source>Land, depth areas, fairways, bridges and buoys from a chart file. The report uses it too.</source>
+      <translation>来自海图文件的陆地、水深区、航道、桥梁和浮标。报告也会使用它。</translation>
     </message>
     <message>
       <source>Lanes: eps</source>
@@ -1170,6 +1170,12 @@
     <message>
       <source>Least top speed</source>
       <translation>最高航速下限</translation>
+    </message>
+    <message>
+      <source>Length
+(m)</source>
+      <translation>长度
+（m）</translation>
     </message>
     <message>
       <source>Length (m)</source>
@@ -1733,12 +1739,6 @@ day</source>
       <translation>航路</translation>
     </message>
     <message>
-      <source>Route
-(m)</source>
-      <translation>航路
-（m）</translation>
-    </message>
-    <message>
       <source>Route ends</source>
       <translation>航路端点</translation>
     </message>
@@ -1900,7 +1900,7 @@ day</source>
     </message>
     <message>
       <source>Ship
-(m)</source>
+length (m)</source>
       <translation>船长
 （m）</translation>
     </message>
@@ -2231,6 +2231,10 @@ day</source>
       <translation>图层“{name}”没有坐标系：请先指定一个。</translation>
     </message>
     <message>
+      <source>The layer '{name}' is being edited, and this step replaces its file: stop editing it first.</source>
+      <translation>图层“{name}”正在编辑，而此步骤会替换其文件：请先结束编辑。</translation>
+    </message>
+    <message>
       <source>The layer '{name}' lies off the Earth in its coordinate system: assign the right one.</source>
       <translation>图层“{name}”按其坐标系位于地球之外：请指定正确的坐标系。</translation>
     </message>
@@ -2333,6 +2337,10 @@ day</source>
     <message>
       <source>The time zone of the times shown beside UTC.</source>
       <translation>与 UTC 并列显示的时间所用的时区。</translation>
+    </message>
+    <message>
+      <source>The time zone, columns and units are back at their defaults for the new AIS.</source>
+      <translation>对于新的 AIS，时区、列和单位已恢复为默认值。</translation>
     </message>
     <message>
       <source>The traffic</source>
@@ -2713,6 +2721,10 @@ day</source>
     <message>
       <source>Why not complete</source>
       <translation>不完整的原因</translation>
+    </message>
+    <message>
+      <source>Windows cannot load the engine's libraries: install Microsoft's latest Visual C++ Redistributable, then set up again.</source>
+      <translation>Windows 无法加载引擎的库：请安装 Microsoft 最新的 Visual C++ 可再发行程序包，然后重新安装引擎。</translation>
     </message>
     <message>
       <source>With a violation</source>

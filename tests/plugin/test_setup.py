@@ -10,6 +10,7 @@ import sys
 import sysconfig
 import zipfile
 from pathlib import Path
+from unittest.mock import Mock, call
 
 import pytest
 import tomllib
@@ -134,8 +135,13 @@ def test_set_up_then_fail_cancel_and_repeat(tiny, robot, monkeypatch):
 def test_the_users_own_sources_come_first(tiny, monkeypatch, cuda, expected):
     wheel(tiny / "mine", "torch", "2.8.0+cpu")
     monkeypatch.setenv("PIP_FIND_LINKS", str(tiny / "mine"))
-    install.Installer(install.Plan(engine.qgis_python(), cuda=cuda), Listener()).run()
+    feedback, stages, shares = Listener(), [], []
+    feedback.said.connect(stages.append)
+    feedback.progressChanged.connect(shares.append)
+    install.Installer(install.Plan(engine.qgis_python(), cuda=cuda), feedback).run()
     assert installed() == [expected]
+    assert set(stages[3:-2]) == {"Fetching ballast", "Fetching torch"} and stages[-2] == "Unpacking the packages"
+    assert shares == sorted(shares)
 
 
 def test_a_python_that_fails_its_self_test_is_not_taken(tiny, robot, monkeypatch):
@@ -216,12 +222,12 @@ def test_an_environment_is_led_to_a_library_apart_from_its_program(tmp_path, mon
 
 def test_an_environment_is_led_to_osgeo4w_dlls(tmp_path, monkeypatch):
     (tmp_path / "Lib" / "site-packages").mkdir(parents=True)
-    added = []
+    add = Mock()
     monkeypatch.setenv("OSGEO4W_ROOT", "C:\\new 软件\\QGIS")
-    monkeypatch.setattr(os, "add_dll_directory", added.append, raising=False)
+    monkeypatch.setattr(os, "add_dll_directory", add, raising=False)
     install.lead_to_qgis_libraries(tmp_path, "win32")
     site.addpackage(str(tmp_path / "Lib" / "site-packages"), "osgeo4w.pth", set())
-    assert added == [str(Path("C:\\new 软件\\QGIS", "bin"))]
+    assert add.mock_calls == [call(str(Path("C:\\new 软件\\QGIS", "bin"))), call().close()]
 
 
 def test_a_qgis_with_too_old_a_python_says_so(qgis_iface, monkeypatch):

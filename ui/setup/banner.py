@@ -29,7 +29,7 @@ from ..words import later, tooltip, tr
 from . import install, proxy, requirements
 
 # Gigabytes to download and on disk, without and with CUDA; docs/install.md says where they come from.
-_SIZES_GB = {False: ("0.5", "1.5"), True: ("3", "7")}
+_SIZES_GB = {False: ("0.5", "2"), True: ("3.5", "7")}
 _SOURCES = {
     "download": later("Download them"),
     "wheels": later("From a folder of wheels"),

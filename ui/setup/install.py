@@ -37,6 +37,10 @@ _CAUSES = {
         "macOS does not let QGIS's Python load other packages: install Python from python.org, "
         "and choose it under Options."
     ),
+    "WinError (126|1114)|DLL load failed": later(
+        "Windows cannot load the engine's libraries: install Microsoft's latest Visual C++ Redistributable, "
+        "then set up again."
+    ),
     "ProxyError|SSLError|NewConnectionError|timed out": later(
         "The packages cannot be downloaded: check the connection and QGIS's proxy, "
         "or choose a folder of wheels under Options."
@@ -149,7 +153,8 @@ class Installer:
         with engine.child([python, *arguments], variables, subprocess.DEVNULL, subprocess.STDOUT) as process:
             for line in filter(None, engine.lines(process, self.feedback)):
                 said.append(line)
-                self._follow(line)
+                if "install" in arguments:
+                    self._follow(line)
         log = "\n".join(said)
         cause = next((sentence for sign, sentence in _CAUSES.items() if re.search(sign, log)), "")
         if process.returncode == 0 or (harmless and harmless in log and not cause):
@@ -173,7 +178,7 @@ class Installer:
             per_cent = self.feedback.progress() + (60 - self.feedback.progress()) / 20
             size = re.search(r" \([\d.]+ [kMG]?B\)", line)
             self._say(per_cent, tr("Fetching {package}").format(package=fetched[1] + (size[0] if size else "")))
-        elif line.startswith("Installing collected packages") and "," in line and self.feedback.progress() > 5:
+        elif line.startswith("Installing collected packages") and "," in line:  # not torch alone, which comes first
             self._say(60, tr("Unpacking the packages"))
 
     def _say(self, per_cent: float, text: str) -> None:
@@ -185,7 +190,9 @@ def lead_to_qgis_libraries(folder: Path, platform: str) -> None:
     """The Pythons in QGIS's installers find parts of their standard library in ways that a venv loses."""
     if platform == "win32" and (root := os.environ.get("OSGEO4W_ROOT")):
         # OSGeo4W keeps the DLLs of ssl and sqlite3 in its `bin`, and adds that in its own sitecustomize.py.
-        line = f"import os; os.add_dll_directory({str(Path(root, 'bin'))!a})\n"
+        # Here it is added only for them, lest its C++ runtime of 2019 hide the system's newer one from torch.
+        added = f"os.add_dll_directory({str(Path(root, 'bin'))!a})"
+        line = f"import os; added = {added}; import _hashlib, _sqlite3, _ssl; added.close()\n"
         (folder / "Lib" / "site-packages" / "osgeo4w.pth").write_text(line, encoding="ascii")
     if platform == "darwin":
         # The bundle's program lies in MacOS/ and its library in Frameworks/, which a script names in PYTHONHOME.
