@@ -72,13 +72,27 @@ def set_up(robot):
 
 
 def analyse_the_sample(robot):
+    robot.finish = lambda: robot.wait(lambda: not robot.context.busy, 2400)  # a whole week, perhaps on a slow machine
     robot.run(robot.panel("AisPanel").sample_button)
     robot.run(robot.panel("RoutesPanel").button)
     robot.picture("install-4-routes")
-    counts = {name: robot.context.layer(name).featureCount() for name in ("voyages", "routes")}
+    panel = robot.panel("ViolationsPanel")
+    robot.run(panel.button)
+    robot.click(panel.review_button)
+    review = robot.dock.panels["ReviewPanel"]
+    robot.click_row(review.table, 0)
+    robot.picture("install-5-review")
+    robot.click(review.confirm)
+    counts = {name: robot.context.layer(name).featureCount() for name in ("voyages", "routes", "violations")}
     robot.answer_file_dialog(robot.work / "routes.shp")
     robot.run(robot.panel("ExportPanel").button)
     counts["exported routes"] = QgsVectorLayer(str(robot.work / "routes.shp")).featureCount()
+    panel = robot.panel("ReportPanel")
+    robot.run(panel.button)
+    robot.picture("install-6-report")
+    page = panel.path.read_text(encoding="utf-8")
+    assert all(words in page for words in ("</html>", next(robot.context.layer("routes").getFeatures())["from_end"]))
+    counts["bytes of report"] = panel.path.stat().st_size
     assert all(count > 0 for count in counts.values()), counts
     return counts
 
