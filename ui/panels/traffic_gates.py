@@ -98,6 +98,7 @@ class DrawnGates(QWidget):
         self.context, self.sketch = context, Sketch(context.iface.mapCanvas())
         self.sketch.deactivated.connect(lambda: context.say(""))
         self._followed = ""
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.list, self.draw_button, self.delete_button = QListWidget(), QPushButton(tr("Draw a gate")), QToolButton()
         self.list.setFixedHeight(3 * (self.fontMetrics().height() + 4) + 4)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -178,6 +179,7 @@ class DrawnGates(QWidget):
             layer.beginEditCommand(tr("Gates"))
             change(layer)
             layer.endEditCommand()
+            layer.triggerRepaint()
             if is_theirs or layer.commitChanges():
                 loading.switch(study, _DRAWN, True)
                 if layer.id() != self._followed:
