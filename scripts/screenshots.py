@@ -7,13 +7,21 @@ import sys
 from pathlib import Path
 from typing import Any
 
+ROOT = Path(__file__).resolve().parents[1]
+DEMO_STUDY = ROOT / "build" / "demo" / "New York sample"
+
 
 def play(robot: Any) -> None:
     """Runs inside QGIS; see tests/desktop/harness.py."""
+    from qgis.PyQt.QtCore import Qt
+
     load_the_sample(robot)
     show_routes(robot)
     show_violations(robot)
     show_traffic(robot)
+    robot.iface.mainWindow().resizeDocks([robot.dock], [1000], Qt.Orientation.Horizontal)
+    robot.run(robot.panel("ComparePanel").button)
+    robot.picture("compare", robot.panel("ComparePanel").outcome)
 
 
 def load_the_sample(robot: Any) -> None:
@@ -30,6 +38,9 @@ def load_the_sample(robot: Any) -> None:
 
 
 def show_routes(robot: Any) -> None:
+    show_group("zones", False)
+    if (DEMO_STUDY / "models").is_dir():  # saves training the same model again
+        shutil.copytree(DEMO_STUDY / "models", robot.context.study.models_path, dirs_exist_ok=True)
     robot.run(robot.panel("RoutesPanel").button)
     robot.context.say("")
     robot.picture("routes")
@@ -42,15 +53,18 @@ def show_routes(robot: Any) -> None:
     robot.click(panel.switches["corridors"])
     panel.table.clearSelection()
     robot.picture("extract", robot.panel("RoutesPanel"))
-    robot.run(robot.panel("ComparePanel").button)
-    robot.picture("compare", robot.panel("ComparePanel").outcome)
 
 
 def show_violations(robot: Any) -> None:
-    hide_group("routes")
+    from sealane.ui.layers.loading import switch
+
+    show_group("routes", False)
+    show_group("zones", True)
     robot.panel("ZonesPanel").list.setCurrentRow(0)
-    robot.context.zoom_to(robot.context.layer("zones").extent())
+    switch(robot.context.study, "voyages", True)
+    robot.context.zoom_to(robot.context.layer("zones").boundingBoxOfSelected().scaled(1.5))
     robot.picture("zones")
+    switch(robot.context.study, "voyages", False)
     robot.run(robot.panel("ViolationsPanel").button)
     panel = robot.panel("ReviewPanel")
     row = next(row for row, event in enumerate(panel.model.rows) if event["kind"] == "overtaking")
@@ -64,7 +78,7 @@ def show_traffic(robot: Any) -> None:
 
     robot.run(robot.panel("DensityPanel").button)
     for step in ("violations", "zones"):
-        hide_group(step)
+        show_group(step, False)
     panel = robot.panel("GatesPanel")
     robot.context.zoom_to(QgsRectangle(-74.10, 40.58, -73.97, 40.71))
     robot.click(panel.drawn.draw_button)
@@ -77,23 +91,22 @@ def show_traffic(robot: Any) -> None:
     robot.picture("traffic")
 
 
-def hide_group(step: str) -> None:
+def show_group(step: str, on: bool) -> None:
     from sealane.ui.layers.loading import tree
 
     for group in tree().findGroups(True):
         if group.customProperty("sealane/step") == step:
-            group.setItemVisibilityChecked(False)
-            group.setExpanded(False)
+            group.setItemVisibilityChecked(on)
+            group.setExpanded(on)
 
 
 def main() -> None:
     from PIL import Image
 
-    root = Path(__file__).resolve().parents[1]
-    sys.path.insert(0, str(root / "tests"))
+    sys.path.insert(0, str(ROOT / "tests"))
     from desktop import harness
 
-    work, images = root / "build" / "manual", root / "docs" / "images"
+    work, images = ROOT / "build" / "manual", ROOT / "docs" / "images"
     shutil.rmtree(work, ignore_errors=True)
     harness.play(__file__, work, pictures=work / "pictures", timeout_s=1800, variables={"TZ": "America/New_York"})
     images.mkdir(exist_ok=True)

@@ -90,6 +90,7 @@ class Dock(QgsDockWidget):
     def _add_pages(self) -> None:
         self.pages = QTabWidget()
         self.pages.setUsesScrollButtons(False)
+        self.pages.tabBarClicked.connect(lambda: self.context.say(""))
         for title, kinds in PAGES.items():
             tabs = QTabWidget()
             tabs.setDocumentMode(True)

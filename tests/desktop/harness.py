@@ -76,7 +76,7 @@ def play(scenario, work, *, pictures=None, theme="default", locale="en_GB", time
     log = (work / "qgis.log").read_text().partition("Extension modules")[0][-4000:]
     assert (work / "report.json").exists(), f"QGIS ended with status {status} before the scenario did:\n{log}"
     report = json.loads((work / "report.json").read_text())
-    assert not report["errors"], "\n".join(report["errors"])
+    assert not report["errors"], "\n".join([*report["errors"], log])
     assert not report["requests"], f"QGIS used the network: {report['requests']}"
     assert status == 0, f"QGIS crashed as it closed, with status {status}:\n{log}"
     return report["result"]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pyplugin_installer
 import qgis.utils
-from qgis.core import QgsNetworkAccessManager, QgsNetworkRequestParameters, QgsProject
+from qgis.core import Qgis, QgsApplication, QgsNetworkAccessManager, QgsNetworkRequestParameters, QgsProject
 from qgis.PyQt.QtCore import QCoreApplication, Qt, QTimer
 from qgis.PyQt.QtWidgets import QDockWidget
 
@@ -33,6 +33,9 @@ def main():
     QgsNetworkAccessManager.instance().requestAboutToBeCreated[QgsNetworkRequestParameters].connect(
         lambda asked: report["requests"].append(asked.request().url().toString())
     )
+    QgsApplication.messageLog().messageReceived[str, str, Qgis.MessageLevel].connect(
+        lambda text, tag, _: tag == "Sealane" and print(text, file=sys.__stderr__, flush=True)
+    )
     QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     iface = qgis.utils.iface
     iface.mainWindow().setGeometry(0, 0, 1366, 740)
@@ -52,7 +55,7 @@ def main():
     for layer in QgsProject.instance().mapLayers().values():
         if layer.isEditable():
             layer.rollBack()
-    robot.wait(lambda: not qgis.core.QgsApplication.taskManager().countActiveTasks(), 5, required=False)
+    robot.wait(lambda: not QgsApplication.taskManager().countActiveTasks(), 5, required=False)
     if report["errors"]:
         os._exit(1)
     QgsProject.instance().setDirty(False)

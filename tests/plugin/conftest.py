@@ -1,5 +1,6 @@
 import shutil
 import sys
+import time
 import traceback
 
 import pytest
@@ -57,3 +58,13 @@ def harbour_study(robot, analysed_harbour):
     folder = shutil.copytree(analysed_harbour, robot.work / "harbour")
     robot.context.open_study(folder)
     return folder
+
+
+@pytest.fixture
+def in_shanghai():
+    """Eight hours from UTC, so that a time taken as local shows."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TZ", "Asia/Shanghai")
+        time.tzset()
+        yield
+    time.tzset()

@@ -87,13 +87,14 @@ def test_awkward_settings_reach_the_engine_unchanged(robot, harbour_csv, receive
 def test_a_script_may_name_a_choice_or_number_it(tmp_path, received):
     for method in ("md", 1):
         values = {"STUDY": str(tmp_path), "OUTPUT": str(tmp_path / "r.gpkg"), "METHOD": method}
-        processing.run("sealane:routes", values | {"SHIP_TYPES": "tanker,tug", "REFINE": False})
+        processing.run("sealane:routes", values | {"SHIP_TYPES": "tanker,tug", "REFINE": False, "END": "2024-05-06"})
     assert {(got.method, got.ship_types, got.refine) for got in received} == {("md", ("tanker", "tug"), False)}
+    assert received[0].end == "2024-05-06"
     with pytest.raises(QgsProcessingException, match="METHOD"):
         processing.run("sealane:routes", values | {"METHOD": "guess"})
 
 
-def test_a_layers_filter_selection_and_crs_are_honoured(harbour_csv, tmp_path):
+def test_a_layers_filter_selection_and_crs_are_honoured(in_shanghai, harbour_csv, tmp_path):
     uri = f"{harbour_csv.as_uri()}?xField=LON&yField=LAT&crs=EPSG:4326"
     values = {"INPUT": QgsVectorLayer(uri, "ais", "delimitedtext"), "TARGET_CRS": "EPSG:32631", "OUTPUT": "memory:"}
     layer = processing.run("native:reprojectlayer", values)["OUTPUT"]

@@ -1,9 +1,7 @@
 """The panels for AIS, routes and export, and the layers they put on the map."""
 
 import csv
-import os
 import shutil
-import time
 
 import pytest
 from desktop import harbour
@@ -24,15 +22,6 @@ from qgis.PyQt.QtWidgets import QApplication
 from sealane.ui import engine
 from sealane.ui.widgets.outcome import Table
 from sealane.ui.widgets.plot import Plot
-
-
-@pytest.fixture
-def in_shanghai(monkeypatch):
-    monkeypatch.setitem(os.environ, "TZ", "Asia/Shanghai")
-    time.tzset()
-    yield
-    monkeypatch.undo()
-    time.tzset()
 
 
 def drawn_routes(robot):
@@ -79,7 +68,7 @@ def test_a_route_its_return_and_its_voyages_share_a_colour(robot, harbour_study)
     for route in robot.context.layer("routes").getFeatures():
         assert colours[route["route_id"]] == colours[route["return_id"]]
     for category in robot.context.layer("clusters").renderer().categories()[:3]:
-        assert {colours[route_id] for route_id in category.value()} == {category.symbol().color().name()}
+        assert all(abs(routes[it].color().hue() - category.symbol().color().hue()) <= 1 for it in category.value())
     assert routes[0].width() > routes[5].width()
 
 
@@ -114,6 +103,21 @@ def test_new_ais_takes_stale_routes_off_the_map(robot, harbour_study):
     assert robot.context.layer("voyages").featureCount() == 40
     assert QgsProject.instance().layerTreeRoot().findLayer(robot.context.layer("voyages")).isVisible()
     assert "run it again" in robot.text(robot.panel("RoutesPanel"))
+
+
+def test_the_dock_reads_the_selected_fixes_of_a_layer_into_one_study(robot, harbour_csv):
+    uri = f"{harbour_csv.as_uri()}?xField=LON&yField=LAT&crs=EPSG:4326"
+    layer = QgsProject.instance().addMapLayer(QgsVectorLayer(uri, "AIS", "delimitedtext"))
+    areas = [QgsProject.instance().addMapLayer(QgsVectorLayer("Polygon", name, "memory")) for name in "ABC"]
+    layer.selectByExpression("VesselType = 80")
+    panel = robot.panel("AisPanel")
+    panel.area.setLayer(areas[1])
+    QgsProject.instance().removeMapLayer(areas[1])
+    panel.kind.setCurrentIndex(1)
+    robot.click(panel.only_selected)
+    robot.run(panel.button)
+    assert robot.context.layer("voyages").featureCount() == 16
+    assert panel.folder.filePath() == str(robot.context.study.folder) == str(robot.work / "AIS study")
 
 
 def test_corrections_for_one_file_are_not_applied_to_the_next(robot, harbour_csv):
@@ -180,6 +184,7 @@ def test_a_copied_table_holds_no_formula(qgis_app):
     "plot",
     [
         {"x": [0, 1, 2], "y": [3, None, float("nan")], "marks": [{"label": "limit", "y": 5}, {"label": "now", "x": 1}]},
+        {"x": [1, 2, 3], "y": [0.01, 3, 7000], "marks": [{"label": "eps", "y": 2}]},
         {"x": ["cargo", "tug"], "y": [0, 7], "kind": "bar"},
         {"series": [{"label": "a", "x": [1.7e9, 1.8e9], "y": [1e-9, 2e-9]}] * 2, "x_time": True},
     ],

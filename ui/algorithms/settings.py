@@ -88,7 +88,7 @@ def flags(
         return [spec.flag if read.parameterAsBool(definition, values, context) else f"--no-{spec.flag[2:]}"]
     if spec.editor == "bbox":
         items = [_bbox(definition, values, context)]
-    elif spec.editor == "datetime":
+    elif spec.editor == "datetime" and not isinstance(given, str):  # as text, a date alone can mean its whole day
         items = [read.parameterAsDateTime(definition, values, context).toString(Qt.DateFormat.ISODate)]
     elif spec.choices:
         items = [list(spec.choices)[number] for number in read.parameterAsEnums(definition, values, context)]

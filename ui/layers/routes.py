@@ -105,7 +105,7 @@ def _clusters(layer: QgsVectorLayer) -> None:
     count, main = layer.featureCount(), main_routes(_file(layer))
     categories = []
     for colour, routes in _colour_groups(main).items():
-        symbol = track_symbol(colour, count)
+        symbol = track_symbol(_tint(colour), count)
         symbol.symbolLayer(0).setRenderingPass(1)
         categories.append(QgsRendererCategory([route["route_id"] for route in routes], symbol, _names(routes)))
     categories.append(QgsRendererCategory(None, track_symbol("#b4c6d6", count), tr("On other routes")))
@@ -119,9 +119,14 @@ def _clusters(layer: QgsVectorLayer) -> None:
     chosen.setSelectionSymbol(QgsLineSymbol.createSimple({"color": "20,20,20,170", "width": "0.25"}))
 
 
+def _tint(colour: str) -> str:
+    """Where tracks pile up they reach their full colour, and the route must still stand out on them."""
+    return str(QColor(*(255 - round(0.55 * (255 - part)) for part in QColor(colour).getRgb()[:3])).name())
+
+
 def _corridors(layer: QgsVectorLayer) -> None:
     def band(colour: str) -> QgsSymbol:
-        symbol = QgsFillSymbol.createSimple({"outline_color": colour, "outline_width": "0.15"})
+        symbol = QgsFillSymbol.createSimple({"outline_color": colour, "outline_width": "0.2"})
         symbol.setColor(QColor(colour.replace("#", "#38")))
         return symbol
 

@@ -12,9 +12,9 @@ TIMES = ("start_time", "end_time")
 
 
 def track_symbol(colour: str, count: int) -> QgsLineSymbol:
-    """A hairline, the fainter the more tracks there are. Qt draws hairlines many times faster than wider lines."""
+    """A hairline, the fainter the more tracks there are."""
     ink = QColor(colour)
-    ink.setAlphaF(min(0.9, max(0.08, 4 / max(count, 1) ** (1 / 3))))
+    ink.setAlphaF(min(0.9, max(0.02, 18 / max(count, 1) ** 0.5)))
     symbol = QgsLineSymbol.createSimple({"width": "0"})
     symbol.setColor(ink)
     return symbol

@@ -40,6 +40,7 @@ class AisPanel(StepPanel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._suggested = ""
+        self._suggested_for: object = None
         self._answered: list[Path] | QgsVectorLayer | None = None  # what the reading settings were given for
         self.sample_button = QPushButton(tr("Open sample"))
         self.sample_button.setToolTip(tr("Load a real week of New York harbour"))
@@ -62,6 +63,7 @@ class AisPanel(StepPanel):
         self.area.setAllowEmptyLayer(True, tr("None"))
         self.area.setLayer(None)
         self.area.setToolTip(tooltip(tr("Keep only fixes in this layer's polygons, or in those selected.")))
+        self.area.model().rowsAboutToBeRemoved.connect(self._drop_area)
         self.form.front.insertRow(0, self.kind, self.sources)
         self.form.front.insertRow(1, QLabel(tr("Study folder")), self.folder)
         self.form.folded.insertRow(0, QLabel(tr("Area polygons")), self.area)
@@ -158,6 +160,11 @@ class AisPanel(StepPanel):
         self.layer.layerChanged.connect(self._follow_selection)
         return _row(self.layer, self.only_selected)
 
+    def _drop_area(self, _parent: object, first: int, last: int) -> None:
+        """The box, which is folded away, would move on to some other polygons."""
+        if first <= self.area.currentIndex() <= last:
+            self.area.setCurrentIndex(0)
+
     def _follow_selection(self, layer: QgsVectorLayer | None) -> None:
         self.only_selected.setChecked(layer is not None and layer.selectedFeatureCount() > 0)
 
@@ -168,9 +175,10 @@ class AisPanel(StepPanel):
     def _suggest_folder(self) -> None:
         """New AIS gets a study of its own, unless the analyst chose the folder."""
         source, study = self.source(), self.context.study
-        if source is None or self.folder.filePath() != self._suggested:
+        before, self._suggested_for = self._suggested_for, (source, adds := self.form.editors["add"].get())
+        if source is None or self._suggested_for == before or self.folder.filePath() != self._suggested:
             return
-        if study and self.form.editors["add"].get():
+        if study and adds:
             self._suggest(study.folder)
             return
         name = re.sub(r"[^\w -]+", "_", source[0].name.split(".")[0] if isinstance(source, list) else source.name())

@@ -24,8 +24,8 @@ _COLUMNS = (
     ("n_vessels", later("Vessels"), "{:,}"),
     ("per_day", later("Per\nday"), "{:.1f}"),
     ("mean_sog", later("Speed\n(kn)"), "{:.1f}"),
-    ("ship_length_m", later("Ship\n(m)"), "{:.0f}"),
-    ("length_m", later("Route\n(m)"), "{:,.0f}"),
+    ("ship_length_m", later("Ship\nlength (m)"), "{:.0f}"),
+    ("length_m", later("Length\n(m)"), "{:,.0f}"),
     ("ship_types", later("Ship types"), "{}"),
 )
 _SWITCHES = {"clusters": later("Voyages"), "corridors": later("Corridors"), "off_route": later("Off route")}
@@ -100,6 +100,8 @@ class MainRoutesPanel(Panel):
         path = self.context.result_path("routes")
         routes = ranking.ranked(path) if path else []
         self.model.fill(routes, len(ranking.main_routes(path)) if path else 0)
+        for column, (field, _, _) in enumerate(_COLUMNS):
+            self.table.setColumnHidden(column, bool(routes) and all(route[field] is None for route in routes))
         self._highlight()
         self._follow_switches()
         if not path:

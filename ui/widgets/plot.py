@@ -46,8 +46,12 @@ class Plot(QWidget):
             return
         bar = min((b - a for a, b in zip(sorted(set(xs)), sorted(set(xs))[1:], strict=False)), default=1) * is_bar
         x_span = _span([min(xs) - bar / 2, max(xs) + bar / 2], 0)
-        y_span = _span(ys + [mark["y"] for mark in marks if _is_number(mark.get("y"))] + [0] * is_bar, 0.06)
-        y_ticks = _ticks(*y_span, 4)
+        ys += [mark["y"] for mark in marks if _is_number(mark.get("y"))] + [0] * is_bar
+        # A k-distance curve spans several powers of ten, and would lie flat on its axis.
+        is_log = not self.plot.get("x_time") and min(ys) > 0 and max(ys) > 100 * min(ys)
+        scale: Callable[[float], float] = (lambda y: math.log10(max(y, 1e-300))) if is_log else float
+        y_span = _span([scale(y) for y in ys], 0.06)
+        y_ticks = _log_ticks(*y_span) if is_log else _ticks(*y_span, 4)
         with QPainter(self) as painter:
             font = self.font()
             font.setPointSizeF(0.9 * font.pointSizeF())
@@ -61,7 +65,7 @@ class Plot(QWidget):
             def place(x: float, y: float) -> QPointF:
                 return QPointF(
                     box.left() + box.width() * (x - x_span[0]) / (x_span[1] - x_span[0]),
-                    box.bottom() - box.height() * (y - y_span[0]) / (y_span[1] - y_span[0]),
+                    box.bottom() - box.height() * (scale(y) - y_span[0]) / (y_span[1] - y_span[0]),
                 )
 
             x_ticks = self._x_ticks(x_span, max(2, int(box.width() / 70)))
@@ -189,6 +193,10 @@ def _multiples(low: float, high: float, step: float) -> list[float]:
 
 def _ticks(low: float, high: float, count: int) -> _Ticks:
     return [(value, f"{value:,.10g}") for value in _multiples(low, high, _round_step((high - low) / count))]
+
+
+def _log_ticks(low: float, high: float) -> _Ticks:
+    return [(10**power, f"{10**power:,g}") for power in _multiples(low, high, math.ceil((high - low) / 5))]
 
 
 def _time_ticks(low_s: float, high_s: float, count: int) -> _Ticks:

@@ -35,6 +35,7 @@ def load_the_ais(robot):
     robot.type(panel.files, harbour.write(robot.work / "harbour.csv"))
     robot.run(panel.button)
     assert robot.context.study.folder == robot.work / "home" / "Documents" / "Sealane" / "harbour study"
+    assert panel.folder.filePath() == str(robot.context.study.folder)
     assert robot.context.layer("voyages").featureCount() == harbour.VOYAGES
     assert f"{harbour.VOYAGES} voyages" in robot.text(panel)
     robot.picture("voyages")
