@@ -54,6 +54,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sentence = str(error)
     except MemoryError:
         sentence = "The computer ran out of memory: close other programs, or choose a smaller area or period."
+    except BrokenPipeError:  # nobody is listening any more
+        return 1
     except OSError as error:
         sentence = explain(error)
     except KeyboardInterrupt:
@@ -123,6 +125,8 @@ def _prepare_process() -> None:
     # The plugin folder may be read-only, and is replaced on every upgrade.
     cache = os.environ.get("LOCALAPPDATA") or os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
     os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(cache, "sealane", "numba")))
+    # Conda turns it on, and PROJ would then download datum grids unasked.
+    os.environ["PROJ_NETWORK"] = "OFF"
     if isinstance(sys.stdout, io.TextIOWrapper):  # ship names may hold letters that the console lacks
         sys.stdout.reconfigure(errors="backslashreplace")
     # Cancel then unwinds like Ctrl-C, and temporary files go.

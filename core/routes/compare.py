@@ -16,7 +16,6 @@ from ..progress import SILENT, Progress
 from ..steps import Outcome
 from ..study import Study
 from . import baselines, scores
-from .matrices import matrix
 from .paths import Found, Paths, sample
 from .run import find
 from .selection import select
@@ -87,7 +86,7 @@ def compare(fitted: Paths, scored: Paths, settings: RouteSettings, progress: Pro
         "Plain coordinates, HDBSCAN": partial(baselines.coordinate_routes, fitted, settings.min_voyages),
     }
     names = {"md": "MD-DBSCAN", "dtw": "Lanes by DTW", "lcss": "Lanes by LCSS", "none": "Lanes by TRACLUS alone"}
-    lanes = {
+    lanes: dict[str, Callable[[], Found]] = {
         name: partial(find, fitted, replace(settings, method="md", similarity=similarity), SILENT)
         for similarity, name in names.items()
     }
@@ -106,6 +105,6 @@ def compare(fitted: Paths, scored: Paths, settings: RouteSettings, progress: Pro
 
 def _best_medoids(metric: str, fitted: Paths, shapes: np.ndarray, min_voyages: int) -> Found:
     """The baseline gets the eps that does best on the scored voyages, which ours never see."""
-    gaps = matrix(metric, fitted.shapes(fitted.whole()))
-    runs = [baselines.medoid_routes(fitted, gaps, eps, min_voyages) for eps in baselines.eps_sweep(gaps, min_voyages)]
-    return min(runs, key=lambda found: np.nan_to_num(scores.d_avg_m(metric, shapes, found), nan=np.inf))
+    runs = baselines.medoid_sweep(fitted, metric, min_voyages)
+    best = min(runs, key=lambda found: np.nan_to_num(scores.d_avg_m(metric, shapes, found), nan=np.inf))
+    return replace(best, chosen={"sweep": runs})

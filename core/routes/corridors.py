@@ -11,7 +11,7 @@ from .paths import Paths, Route, arc_m, stations
 from .sections import Sections, cross
 
 HELD = 0.9
-_MARGIN_M = 3.0
+_MARGIN_M = 4.0
 
 
 def measure(route: Route, paths: Paths) -> Sections:
@@ -40,4 +40,6 @@ def _narrowest(offsets_m: np.ndarray) -> tuple[float, float]:
     ordered = np.sort(offsets_m[~np.isnan(offsets_m)])
     held = max(1, round(HELD * len(ordered)))
     first = int(np.argmin(ordered[held - 1 :] - ordered[: len(ordered) - held + 1]))
-    return ordered[first], ordered[first + held - 1]
+    # Its edges lie between the last voyage inside and the first outside, or smoothing would drop the last.
+    out, low, high, beyond = np.pad(ordered, 1, mode="edge")[[first, first + 1, first + held, first + held + 1]]
+    return low - min((low - out) / 2, 10.0), high + min((beyond - high) / 2, 10.0)

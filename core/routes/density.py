@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from sklearn.cluster import DBSCAN
+from sklearn.metrics import pairwise_distances_argmin_min
 from sklearn.neighbors import NearestNeighbors
 
 from . import distances
@@ -13,9 +14,13 @@ from .paths import groups, sample
 
 # How far a cluster's voyages may stray from its mean line: a share of its length, and a floor that
 # allows for a berth's length and for corners cut between fixes.
-TIGHT, LOOSE = 0.06, 0.25
+TIGHT, LOOSE = 0.08, 0.25
 FLOOR_M = 200.0
 _LADDER_STEP = 1.25
+# Voyages in remote waters make a rough route if they lie this near each other, and twice as near
+# as to any route.
+_ROUGH_M = 2000.0
+_WINDING = 1.5  # and if they sail less than this times the direct way: boats that mill about make none
 
 
 @dataclass(frozen=True)
@@ -27,9 +32,12 @@ class Cluster:
 
 def tolerance_m(shapes: np.ndarray, share: float) -> np.ndarray:
     """`share` of each line's length. A line that doubles back counts as twice its reach at most."""
-    length_m = np.linalg.norm(np.diff(shapes, axis=-2), axis=-1).sum(axis=-1)
     reach_m = np.linalg.norm(np.ptp(shapes, axis=-2), axis=-1)
-    return np.asarray(np.maximum(FLOOR_M, share * np.minimum(length_m, 2 * reach_m)))
+    return np.asarray(np.maximum(FLOOR_M, share * np.minimum(_length_m(shapes), 2 * reach_m)))
+
+
+def _length_m(shapes: np.ndarray) -> np.ndarray:
+    return np.asarray(np.linalg.norm(np.diff(shapes, axis=-2), axis=-1).sum(axis=-1))
 
 
 def is_one_route(shapes: np.ndarray, share: float) -> bool:
@@ -95,3 +103,28 @@ def at_several_scales(features: np.ndarray, shapes: np.ndarray, scales: np.ndarr
                 free[cluster.members] = False
         growing = [c for c in clusters if not spoilt[c.members[0]] or is_one_route(shapes[c.members], LOOSE)]
     return done + growing
+
+
+def thin_traffic(features: np.ndarray, shapes: np.ndarray, centres: np.ndarray, min_samples: int) -> list[Cluster]:
+    """Clusters among the voyages that are left, where stray ones chain to a lane at any eps that would
+    find it. Each voyage is tried as a core with its nearest neighbours, and nothing chains on."""
+    if len(features) < min_samples:
+        return []
+    search = NearestNeighbors(n_neighbors=min(8 * min_samples, len(features))).fit(features)
+    gaps_m, neighbours = search.kneighbors(features)
+    chords = shapes[:, -1] - shapes[:, 0]
+    same_way = np.einsum("ij,ikj->ik", chords, chords[neighbours]) >= 0
+    winding = _length_m(shapes) / np.maximum(np.linalg.norm(chords, axis=1), 1.0)
+    away_m = pairwise_distances_argmin_min(features, centres)[1] if len(centres) else np.zeros(len(features))
+    free, clusters = np.ones(len(features), bool), []
+    for core in np.argsort(np.sort(np.where(same_way, gaps_m, np.inf))[:, min_samples - 1]):
+        near = np.flatnonzero(free[neighbours[core]] & same_way[core])[:min_samples]
+        if not free[core] or len(near) < min_samples:
+            continue
+        members = neighbours[core, near]
+        remote = gaps_m[core, near].mean() < min(_ROUGH_M, away_m[members].min() / 2)
+        if (remote and np.median(winding[members]) < _WINDING) or is_one_route(shapes[members], LOOSE):
+            clusters.append(Cluster(members, members, float(gaps_m[core, near[-1]])))
+            free[members] = False
+            away_m = np.minimum(away_m, np.linalg.norm(features - features[core], axis=1))
+    return clusters

@@ -41,6 +41,16 @@ def name_ends(routes: list[Route]) -> Ends:
     place_of = np.empty(len(tips), int)
     for place, rows in enumerate(places):
         place_of[rows] = place
+    of_route = place_of.reshape(-1, 2)
+    # A return may take another way: what is still unpaired pairs up by its places alone, busiest first.
+    waiting: dict[tuple[int, int], list[int]] = {}
+    for route in np.flatnonzero(back < 0):
+        start, stop = of_route[route]
+        if start != stop and waiting.get((stop, start)):
+            back[route] = waiting[stop, start].pop(0)
+            back[back[route]] = route
+        else:
+            waiting.setdefault((start, stop), []).append(route)
     letters = ("".join(word) for size in count(1) for word in product(ascii_uppercase, repeat=size))
     xyz = np.array([np.average(tips[rows], axis=0, weights=traffic[rows]) for rows in places])
-    return Ends([next(letters) for _ in places], xyz, place_of.reshape(-1, 2), back)
+    return Ends([next(letters) for _ in places], xyz, of_route, back)

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from .features import Encoded
 
 _MOST_UNSEEN = 0.3  # a voyage with more of its length unobserved may join a route, but founds none
-_JOIN = 0.12  # the tolerance within which a left-over voyage joins a route
+_JOIN = 0.15  # the tolerance within which a left-over voyage joins a route
 NEAR_COPY = 0.04  # the tolerance within which two routes are one
 
 
@@ -84,12 +84,15 @@ def scale_clusters(
             break
         scales = density.ladder(density.k_distances(features[some], settings.min_voyages))
         clusters += _among(some, density.at_several_scales(features[some], shapes[some], scales, settings.min_voyages))
-        if len(some) == len(rows):
-            break
+        all_tried = len(some) == len(rows)
         labels = _labels(clusters, len(shapes))
         _join(labels, shapes, np.array([shapes[cluster.members].mean(axis=0) for cluster in clusters]))
         rows = rows[labels[rows] < 0]
-    return clusters
+        if all_tried:
+            break
+    some = sample(rows, settings.max_sample, settings.seed)
+    centres = np.array([features[cluster.core].mean(axis=0) for cluster in clusters])
+    return clusters + _among(some, density.thin_traffic(features[some], shapes[some], centres, settings.min_voyages))
 
 
 def _plain_clusters(
@@ -146,14 +149,13 @@ def _report(
 ) -> Found:
     unit = "" if settings.preset == "paper" else " m"
     summary = [f"The auto-encoder rebuilds the median voyage to within {error_m:,.0f} m."]
+    low, high = (
+        f"{eps:,.0f}" if eps >= 100 else f"{eps:.3g}" for eps in (min(scales, default=0), max(scales, default=0))
+    )
     if len(scales) > 1:
-        summary.append(
-            f"DBSCAN found them at eps from {scales[0]:.4g} to {scales[-1]:.4g}{unit}, chosen from the data."
-        )
+        summary.append(f"DBSCAN found the routes at eps from {low} to {high}{unit}, chosen from the data.")
     elif scales:
-        summary.append(
-            f"DBSCAN ran with eps {scales[0]:.4g}{unit}, {'as set' if settings.eps else 'chosen from the data'}."
-        )
+        summary.append(f"DBSCAN ran with eps {low}{unit}, {'as set' if settings.eps else 'chosen from the data'}.")
     marks = [{"label": "eps", "y": eps} for eps in sorted({*scales[:1], *scales[-1:]})]
     chosen: dict[str, Any] = {"eps": scales, "rebuild_error_m": error_m}
     plot = k_distance_plot(k_distance, "Voyages", unit.strip(), marks)

@@ -8,12 +8,13 @@ the pieces that go its way, and ends where its traffic does; then the next is tr
 from __future__ import annotations
 
 import heapq
+import math
 
 import numpy as np
 from scipy.spatial import KDTree
 
 from ..progress import Progress
-from .paths import Paths, Stretches, arc_m, stations, true_runs, unit
+from .paths import Paths, Route, Stretches, arc_m, stations, true_runs, unit
 from .refine import STEP_M, settle
 from .sections import headings
 from .water import Water
@@ -79,6 +80,44 @@ def trace(
         untried[first:last] &= (pieces.stop[first:last] <= places[0]) | (pieces.start[first:last] >= places[-1])
         offer(first, last)
     return lines
+
+
+def link(routes: list[Route], paths: Paths, water: Water, eps_m: float) -> list[Route]:
+    """Make one lane of two where one ends at the other's start and much the same ships sail on."""
+    routes = list(routes)
+    index = 0
+    while index < len(routes):
+        one = routes[index]
+        for other_index, other in enumerate(routes):
+            joined = other is not one and (
+                _joined(one, other, paths, water, eps_m) or _joined(other, one, paths, water, eps_m)
+            )
+            if joined:
+                routes[index] = joined
+                del routes[other_index]
+                index -= other_index < index
+                break
+        else:
+            index += 1
+    return routes
+
+
+def _joined(first: Route, second: Route, paths: Paths, water: Water, eps_m: float) -> Route | None:
+    tip = first.line[-1]
+    if math.dist(tip, second.line[0]) > 4 * eps_m:
+        return None
+    onward = second.line[np.linalg.norm(second.line[:40] - tip, axis=1).argmin() + 1 :]
+    voyages = [np.unique(route.members.voyage) for route in (first, second)]
+    shared = np.intersect1d(voyages[0], voyages[1])
+    fewer, more = sorted(map(len, voyages))
+    if len(onward) < 2 or len(shared) < max(0.7 * fewer, 0.4 * more):
+        return None
+    members = Stretches.join([first.members, second.members])
+    # Their whole voyages, because the pieces in the gap between the two belong to neither.
+    line = settle(np.vstack([first.line, onward]), paths, paths.whole()[shared], water, rounds=3)
+    if line is None or _until_it_doubles_back(line, eps_m) < len(line):
+        return None
+    return Route(line, members) if arc_m(line)[-1] >= arc_m(first.line)[-1] + arc_m(onward)[-1] - eps_m else None
 
 
 def assign(lines: list[np.ndarray], shapes: np.ndarray, eps_m: float) -> np.ndarray:

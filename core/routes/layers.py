@@ -19,7 +19,7 @@ from .sections import Sections
 from .selection import Selection
 
 
-def routes_layer(found: Found, ends: Ends, chosen: Selection, whole_voyages: bool) -> Layer:
+def routes_layer(found: Found, sections: list[Sections], ends: Ends, chosen: Selection, whole_voyages: bool) -> Layer:
     paths, routes = chosen.paths, found.routes
     voyages = [np.unique(route.members.voyage) for route in routes]
     n_voyages = np.array([len(rows) for rows in voyages], np.int64)
@@ -39,6 +39,7 @@ def routes_layer(found: Found, ends: Ends, chosen: Selection, whole_voyages: boo
         "mean_sog": _mean_sog(paths, routes),
         "mean_cog": np.array([_course_deg(route.line[0], route.line[-1] - route.line[0]) for route in routes]),
         "length_m": np.array([arc_m(route.line)[-1] for route in routes]),
+        "spread_m": np.array([_spread_m(across) for across in sections]),
         "ship_length_m": np.array([_mean_known(ship_m[rows]) for rows in voyages]),
         "ship_types": np.array([_mix(ship_type[rows]) for rows in voyages], object),
     }
@@ -127,6 +128,11 @@ def _mean_sog(paths: Paths, routes: list[Route]) -> np.ndarray:
     firsts = offsets_of(np.array([len(route.members) for route in routes]))[:-1]
     sums = [np.add.reduceat(paths.total(members, amount), firsts) for amount in (np.nan_to_num(sog) * leg_s, leg_s)]
     return np.asarray(sums[0] / np.where(sums[1] > 0, sums[1], np.nan))
+
+
+def _spread_m(sections: Sections) -> float:
+    """How far from the route its voyages cross it, on average."""
+    return _mean_known(np.abs(sections.offset_m).ravel())
 
 
 def _course_deg(xyz: np.ndarray, direction: np.ndarray) -> np.ndarray:

@@ -15,16 +15,17 @@ _FAR = 1e300  # infinity is undefined under fastmath
 def _dtw(a: np.ndarray, block: np.ndarray) -> np.ndarray:
     """The sum of the gaps along the best warping."""
     points = block.shape[0]
-    above, row = np.full((points + 1, _BLOCK), _FAR), np.full((points + 1, _BLOCK), _FAR)
+    above, row, left = np.full((points + 1, _BLOCK), _FAR), np.full((points + 1, _BLOCK), _FAR), np.empty(_BLOCK)
     above[0] = 0.0
     for i in range(len(a)):
         x, y, z = a[i, 0], a[i, 1], a[i, 2]
+        left[:] = _FAR
         for j in range(points):
-            bx, by, bz = block[j, 0], block[j, 1], block[j, 2]
-            corner, up, left, here = above[j], above[j + 1], row[j], row[j + 1]
-            for k in range(len(here)):
-                gap = np.sqrt((bx[k] - x) ** 2 + (by[k] - y) ** 2 + (bz[k] - z) ** 2)
-                here[k] = gap + min(corner[k], up[k], left[k])
+            for k in range(block.shape[2]):
+                gap = np.sqrt((block[j, 0, k] - x) ** 2 + (block[j, 1, k] - y) ** 2 + (block[j, 2, k] - z) ** 2)
+                left[k] = gap + min(above[j, k], above[j + 1, k], left[k])
+            for k in range(block.shape[2]):
+                row[j + 1, k] = left[k]
         above, row = row, above
         row[0] = _FAR
     return above[points]
@@ -33,20 +34,17 @@ def _dtw(a: np.ndarray, block: np.ndarray) -> np.ndarray:
 @njit(cache=True, fastmath=True, error_model="numpy")
 def _reach(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """For each pair in two blocks, how far the points of the first get from the segments of the second."""
-    nearest = np.full((len(a), _BLOCK), _FAR)
-    step, inverse = np.empty((3, _BLOCK)), np.empty(_BLOCK)
-    sx, sy, sz = step[0], step[1], step[2]
+    nearest, step = np.full((len(a), _BLOCK), _FAR), np.empty((4, _BLOCK))
     for j in range(len(b) - 1):
-        bx, by, bz = b[j, 0], b[j, 1], b[j, 2]
-        for k in range(_BLOCK):
-            sx[k], sy[k], sz[k] = b[j + 1, 0, k] - bx[k], b[j + 1, 1, k] - by[k], b[j + 1, 2, k] - bz[k]
-            inverse[k] = 1 / max(sx[k] ** 2 + sy[k] ** 2 + sz[k] ** 2, 1e-18)
+        for k in range(b.shape[2]):
+            sx, sy, sz = b[j + 1, 0, k] - b[j, 0, k], b[j + 1, 1, k] - b[j, 1, k], b[j + 1, 2, k] - b[j, 2, k]
+            step[0, k], step[1, k], step[2, k], step[3, k] = sx, sy, sz, 1 / max(sx * sx + sy * sy + sz * sz, 1e-18)
         for i in range(len(a)):
-            ax, ay, az, best = a[i, 0], a[i, 1], a[i, 2], nearest[i]
-            for k in range(len(best)):
-                x, y, z = ax[k] - bx[k], ay[k] - by[k], az[k] - bz[k]
-                t = min(max((x * sx[k] + y * sy[k] + z * sz[k]) * inverse[k], 0.0), 1.0)
-                best[k] = min(best[k], (x - t * sx[k]) ** 2 + (y - t * sy[k]) ** 2 + (z - t * sz[k]) ** 2)
+            for k in range(b.shape[2]):
+                x, y, z = a[i, 0, k] - b[j, 0, k], a[i, 1, k] - b[j, 1, k], a[i, 2, k] - b[j, 2, k]
+                t = min(max((x * step[0, k] + y * step[1, k] + z * step[2, k]) * step[3, k], 0.0), 1.0)
+                x, y, z = x - t * step[0, k], y - t * step[1, k], z - t * step[2, k]
+                nearest[i, k] = min(nearest[i, k], x * x + y * y + z * z)
     furthest = np.zeros(_BLOCK)
     for i in range(len(a)):
         for k in range(_BLOCK):

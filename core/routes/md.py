@@ -47,21 +47,23 @@ def find(paths: Paths, water: Water, settings: RouteSettings, progress: Progress
     crowding = 1 / (10.0 + np.minimum(gaps_m, 2 * eps_m).mean(axis=1))
     lines = lanes.trace(paths, water, some, clusters, crowding, eps_m, settings.min_voyages, progress.part(0.3, 0.95))
 
-    labels = lanes.assign(lines, paths.shapes(every, COARSE), eps_m)
-    labels[np.flatnonzero(sampled)[clusters < 0]] = -1
-    routes = []
-    for rows in groups(labels):
-        if len(np.unique(every.voyage[rows])) >= settings.min_voyages:
-            routes.append(Route(lines[labels[rows[0]]], every[rows]))
-        else:
-            labels[rows] = -1
+    every_shape, noise = paths.shapes(every, COARSE), np.flatnonzero(sampled)[clusters < 0]
+
+    def share_out(lines: list[np.ndarray]) -> tuple[list[Route], Stretches]:
+        labels = lanes.assign(lines, every_shape, eps_m)
+        labels[noise] = -1
+        kept = [rows for rows in groups(labels) if len(np.unique(every.voyage[rows])) >= settings.min_voyages]
+        left = ~np.isin(labels, [labels[rows[0]] for rows in kept])
+        return [Route(lines[labels[rows[0]]], every[rows]) for rows in kept], every[left]
+
+    routes, left = share_out([route.line for route in lanes.link(share_out(lines)[0], paths, water, eps_m)])
     summary = [
         f"Turns over {cutting.turn_deg_min:.3g}°/min and speed changes over {cutting.speed_kn_min:.2g} kn/min cut "
         f"the voyages into {len(every):,} sub-trajectories of up to {cutting.longest_m:,.0f} m.",
         f"DBSCAN ran with eps {eps_m:,.0f} m, {'as set' if settings.eps_m else 'chosen from the data'}.",
     ]
     plot = k_distance_plot(finite, "Sub-trajectories", "m", [{"label": "eps", "y": eps_m}])
-    return Found(routes, every[labels < 0], summary, [plot], {"eps_m": eps_m, **asdict(cutting)})
+    return Found(routes, left, summary, [plot], {"eps_m": eps_m, **asdict(cutting)})
 
 
 def _neighbours(some: Stretches, shapes: np.ndarray, settings: RouteSettings) -> tuple[np.ndarray, np.ndarray]:

@@ -59,12 +59,19 @@ def settle(line: np.ndarray, paths: Paths, members: Stretches, water: Water, rou
         sections = cross(smooth(stations(line, STEP_M), 1.0), paths, members, reach_m)
         line = sections.shifted(gaussian_filter1d(_pull_m(sections), 3.5, mode="nearest"))
     line = stations(line, STEP_M)
-    sailed = (np.abs(cross(line, paths, members, reach_m).offset_m) <= 2 * _TETHER_M).any(axis=1)
+    offset_m = cross(line, paths, members, reach_m).offset_m
+    sailed = (np.abs(offset_m) <= 2 * _TETHER_M).any(axis=1)
+    # What only one voyage sails, before it meets the others or after it leaves them, is no route.
+    shared = np.flatnonzero(np.isfinite(offset_m).sum(axis=1) >= 2)
+    if not len(shared):
+        return None
+    sailed[: shared[0]] = sailed[shared[-1] + 1 :] = False
     for start, stop in true_runs(~sailed):
         # No leg crosses the sections at the very ends, or at the point of a sharp turn.
         sailed[start:stop] = (stop - start - 1) * arc_m(line[:2])[-1] <= 3 * STEP_M
     start, stop = max(true_runs(sailed), key=lambda run: run[1] - run[0], default=(0, 0))
-    return water.follow(line[start:stop], STEP_M) if stop - start >= 6 else None
+    line = water.follow(line[start:stop], STEP_M) if stop > start else line[:0]
+    return line if len(line) >= 6 else None
 
 
 def _pull_m(sections: Sections) -> np.ndarray:

@@ -41,7 +41,7 @@ def run(study: Path, output: Path, settings: RouteSettings, progress: Progress) 
 
         progress(0.95, "Writing routes")
         result = {
-            "routes": layers.routes_layer(found, ends, chosen, settings.method == "gru"),
+            "routes": layers.routes_layer(found, sections, ends, chosen, settings.method == "gru"),
             "clusters": layers.clusters_layer(found, paths, furthest_m),
             "corridors": layers.per_route_layer("Polygon", bands),
             "off_route": layers.off_route_layer(chosen, furthest_m, limit_m),

@@ -20,6 +20,7 @@ _LINK_M = 80.0  # the longest step in a trail
 _WET_M = 35.0
 _DRY_M = 50.0  # a route that gets further than this from every fix is in doubt
 _LONGEST_DOUBT_M = 3000.0
+_MISSING = 8  # fixes that an empty patch should have held
 
 
 class Water:
@@ -30,7 +31,7 @@ class Water:
         self.points = xyz[first]
         self.tree = KDTree(self.points, compact_nodes=False)
         one, other = self.tree.query_pairs(_LINK_M, output_type="ndarray").T
-        links = np.bincount(np.concatenate([one, other]), minlength=len(first))
+        self.links = links = np.bincount(np.concatenate([one, other]), minlength=len(first))
         # Dearer at the edge of the cloud, which is the shore.
         cost = np.linalg.norm(self.points[one] - self.points[other], axis=1) * (
             1 + 4 / np.minimum(links[one], links[other])
@@ -44,8 +45,17 @@ class Water:
         return np.clip(self.tree.query(points, distance_upper_bound=300.0)[0], _WET_M, 300.0) - _WET_M
 
     def follow(self, line: np.ndarray, step_m: float) -> np.ndarray:
-        """The line, led round each place where it cuts a corner."""
+        """The line, led round each place where it cuts a corner, and ended before one that it does not pass."""
         gap_m, nearest = self.tree.query(line)
+        wet = np.flatnonzero(gap_m <= _WET_M)
+        if not len(wet):
+            return line
+        first, last = wet[0], wet[-1] + 1
+        kept = slice(
+            first if self._is_void(nearest[first:][:4], gap_m[: first + 1].max()) else 0,
+            last if self._is_void(nearest[:last][-4:], gap_m[last - 1 :].max()) else None,
+        )
+        line, gap_m, nearest = line[kept], gap_m[kept], nearest[kept]
         along = arc_m(line)
         parts, done = [], 0
         for start, stop in true_runs(gap_m > _WET_M):
@@ -59,7 +69,7 @@ class Water:
             if not len(before):
                 continue
             leave, rejoin = before[0], after[-1]
-            trail = self._trail(nearest[leave], nearest[rejoin], along[rejoin] - along[leave])
+            trail = self._trail(nearest[leave], nearest[rejoin], along[rejoin] - along[leave], gap_m[start:stop].max())
             if trail is not None:
                 parts += [
                     line[done:leave],
@@ -68,7 +78,7 @@ class Water:
                 done = rejoin
         return stations(np.vstack([*parts, line[done:]]), step_m) if parts else line
 
-    def _trail(self, start: int, stop: int, direct_m: float) -> np.ndarray | None:
+    def _trail(self, start: int, stop: int, direct_m: float, void_m: float) -> np.ndarray | None:
         if self.body[start] != self.body[stop] or direct_m > _LONGEST_DOUBT_M or start == stop:
             return None
         cost, previous = dijkstra(self.graph, indices=start, return_predecessors=True, limit=4 * direct_m)
@@ -78,4 +88,8 @@ class Water:
         while nodes[-1] != start:
             nodes.append(previous[nodes[-1]])
         trail = self.points[nodes[::-1]]
-        return trail if arc_m(trail)[-1] <= 2 * direct_m else None
+        return trail if self._is_void(np.array(nodes), void_m) and arc_m(trail)[-1] <= 2 * direct_m else None
+
+    def _is_void(self, beside: np.ndarray, radius_m: float) -> bool:
+        """Whether an empty patch is no chance, given how densely the water beside it is sailed."""
+        return bool(np.median(self.links[beside]) * (radius_m / _LINK_M) ** 2 >= _MISSING)

@@ -1,0 +1,212 @@
+"""Routes on real AIS: the tables of docs/benchmarks/routes.md. Name parts as arguments to run only those."""
+
+import shutil
+import sys
+import time
+
+import duckdb
+import numpy as np
+import route_checks as checks
+import shapely
+import traj_dist_rs
+from measure import DATA, SEALANE, WORK, cost, table, verdict
+from scipy.spatial.distance import squareform
+
+from sealane.core import geodesy
+from sealane.core.progress import SILENT
+from sealane.core.results import read_info
+from sealane.core.routes import baselines, compare, gru, scores
+from sealane.core.routes.matrices import matrix
+from sealane.core.routes.paths import POINTS, sample
+from sealane.core.routes.selection import select
+from sealane.core.routes.steps import RouteSettings
+from sealane.core.routes.water import Water
+from sealane.core.study import Study
+
+FOLDER = WORK / "routes"
+WEEK = DATA / "noaa" / "new-york-week.csv.gz"
+METHODS = ("gru", "md")
+METRICS = ("hausdorff", "dtw")
+ST_GEORGE, WHITEHALL = (-74.0718, 40.6440), (-74.0131, 40.7005)
+
+
+def analyse(name, *inputs):
+    """A fresh study and both methods' routes, each as a whole process."""
+    study = FOLDER / name
+    shutil.rmtree(study, ignore_errors=True)
+    costs = {"voyages": cost(*SEALANE, "voyages", *inputs, "-o", study)}
+    for method in METHODS:
+        costs[method] = cost(*SEALANE, "routes", study, "--method", method, "-o", study / f"{method}.gpkg")
+    return study, costs
+
+
+def week_paths(**period):
+    if not (FOLDER / "week").exists():
+        cost(*SEALANE, "voyages", WEEK, "-o", FOLDER / "week")
+    return select(Study.open(FOLDER / "week"), RouteSettings(**period)).paths
+
+
+def plane_shapes(paths):
+    return np.stack(geodesy.east_north(paths.shapes(paths.whole()), -74.0, 40.7), axis=-1)
+
+
+def peer_matrix(metric, shapes):
+    start = time.perf_counter()
+    gaps = traj_dist_rs.pdist(list(shapes), metric=getattr(traj_dist_rs.Metric, metric)(type_d="euclidean"))
+    return gaps, time.perf_counter() - start
+
+
+def quality():
+    studies = {
+        "Boston day": analyse("boston", DATA / "noaa" / "boston-day.csv")[0],
+        "Seine": analyse("seine", *sorted(DATA.glob("seine/*.log.gz")), "--timezone", "Europe/Paris")[0],
+        "US coast day": analyse("coast", DATA / "noaa" / "us-coast-day.csv.gz")[0],
+    }
+    studies["New York week"], costs = analyse("week", WEEK)
+    rows = []
+    for name, study in reversed(studies.items()):
+        for method in METHODS:
+            result = study / f"{method}.gpkg"
+            shares = checks.layer(result, "routes")[0]["share"]
+            figures = ["", "", ""]
+            if shares:
+                on_tracks, held = checks.share_on_tracks(study, result), checks.share_in_corridors(result)
+                covered = "" if "coast" in name else f"{checks.share_covered(study, result):.1%}"
+                figures = [f"{on_tracks:.2%}", f"{held:.1%}", covered]
+            rows.append([name, method, len(shares), f"{sum(shares):.0%}", *figures])
+    columns = ["Data", "Method", "Routes", "Traffic on them", "Route near a track", "Crossings in corridor"]
+    table("Routes against the tracks", [*columns, "Sailed near a route"], rows)
+
+    week, seine = studies["New York week"], studies["Seine"]
+    fields, lines = checks.layer(week / "gru.gpkg", "routes")
+    rows = []
+    for name, ends in (("to Manhattan", (ST_GEORGE, WHITEHALL)), ("to Staten Island", (WHITEHALL, ST_GEORGE))):
+        tips = np.array([shapely.get_coordinates(line)[[0, -1]] for line in lines])
+        ferry = (geodesy.distance_m(*tips.T, *np.array(ends).T[..., None]) < 500).all(axis=0)
+        rows.append([f"Voyages on each route of the ferry {name}", np.array(fields["n_voyages"])[ferry].tolist()])
+    again = cost(*SEALANE, "routes", week, "--min-voyages", 8, "-o", week / "again.gpkg")
+    rows += [
+        ["Median rebuild error", f"{read_info(week / 'gru.gpkg')['chosen']['rebuild_error_m']:.0f} m"],
+        ["Unrefined routes near a track", f"{checks.share_on_tracks(week, week / 'gru.gpkg', 'decoded_routes'):.2%}"],
+        [
+            "File to GRU routes",
+            f"{costs['voyages'].seconds + costs['gru'].seconds:.0f} s, {costs['gru'].peak_gb:.1f} GB",
+        ],
+        ["Other settings, with the kept model", f"{again.seconds:.0f} s"],
+    ]
+    for method in METHODS:
+        result = seine / f"{method}.gpkg"
+        courses = " and ".join(f"{course:.0f}°" for course in checks.layer(result, "routes")[0]["mean_cog"][:2])
+        rows.append(
+            [
+                f"Seine, {method}: the two busiest routes",
+                f"{courses}, covering {checks.share_covered(seine, result, 2):.1%}",
+            ]
+        )
+    table("The New York week and the Seine", ["Measure", "Result"], rows)
+
+
+def held_out():
+    fitted, scored = week_paths(end="2020-12-05"), week_paths(start="2020-12-06")
+    shapes, own = scored.shapes(scored.whole()), fitted.shapes(fitted.whole())
+    results = compare.compare(fitted, scored, RouteSettings(), SILENT)
+    title = f"Fitted on {len(fitted):,} voyages of five days, scored on the {len(scored):,} of the other two"
+    table(title, compare.COLUMNS, [result.row() for result in results])
+
+    def d_avg(found):
+        return np.array([scores.d_avg_m(metric, shapes, found) for metric in METRICS])
+
+    def row(name, theirs, ours, found, targets):
+        ratios = [
+            f"{x:.2f} ({verdict(x <= most)})" if most else f"{x:.2f}"
+            for x, most in zip(d_avg(ours) / theirs, targets, strict=True)
+        ]
+        return [name, len(ours.routes), found, *(f"{x:.0f}" for x in theirs), *ratios]
+
+    ours, medoids = results[0].found, [run for result in results for run in result.found.chosen.get("sweep", ())]
+    swept = np.array([d_avg(found) for found in medoids])
+    counts = " and ".join(str(len(medoids[best].routes)) for best in np.nanargmin(swept, axis=0))
+    rows = [row("Best medoid DBSCAN in each metric", np.nanmin(swept, axis=0), ours, counts, (0.90, 0.69))]
+
+    plain = [baselines.coordinate_routes(fitted, 5, min_samples) for min_samples in (2, 3, 4, 5)]
+    peer = min(plain, key=lambda found: abs(len(found.routes) - len(ours.routes)))
+    rows.append(row("HDBSCAN on coordinates, nearest count", d_avg(peer), ours, len(peer.routes), (1.05, 1.05)))
+
+    # What the network adds: the same clustering and drawing, with coordinates in place of its features.
+    class Coordinates:
+        features = own.reshape(len(own), -1) / np.sqrt(POINTS)
+
+        def decode(self, voyages):
+            return own[voyages].mean(axis=0)
+
+        def rebuild_error_m(self, shapes):
+            return 0.0
+
+    ablated = gru.find(fitted, Water(fitted.xyz), Coordinates(), RouteSettings(), SILENT)
+    rows.append(row("Our clustering on coordinates", d_avg(ablated), ours, len(ablated.routes), (None, None)))
+    columns = ["Peer", "GRU routes", "Peer's routes", "Peer's Hausdorff (m)", "Peer's DTW (m)"]
+    table("D_avg of the GRU routes as a share of a peer's", [*columns, "Hausdorff ratio", "DTW ratio"], rows)
+
+
+def kernels():
+    shapes = plane_shapes(week_paths())
+    shapes = shapes[sample(np.arange(len(shapes)), 1500)]
+    ours, rows = np.pad(shapes, ((0, 0), (0, 0), (0, 1))), []
+    for metric in METRICS:
+        matrix(metric, ours[:4])
+        expected, peer_s = peer_matrix(metric, shapes)
+        start = time.perf_counter()
+        found = matrix(metric, ours)
+        ratio = (time.perf_counter() - start) / peer_s
+        error = np.abs(squareform(found) / expected - 1).max()
+        rows.append([metric, f"{peer_s:.1f} s", f"{ratio:.2f} ({verdict(ratio <= 1)})", f"{error:.0e}"])
+    table(
+        "All pairs of 1,500 voyages",
+        ["Kernel", "traj-dist-rs", "Our time as a share", "Largest relative difference"],
+        rows,
+    )
+
+
+def scale():
+    copies = FOLDER / "ten-weeks.csv"
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    # Each copy of a ship is moved by up to 30 m, and each of its fixes by up to 5 m more.
+    noise = "(hash(MMSI, copy, {}) % 2001 / 1000 - 1)"
+    lat, lon = (
+        f"{axis} + 27e-5 * {noise.format(seed)} + 45e-6 * {noise.format(f'BaseDateTime, {seed}')} AS {axis}"
+        for seed, axis in enumerate(("LAT", "LON"))
+    )
+    duckdb.execute(
+        f"COPY (SELECT MMSI, BaseDateTime + to_days(7 * copy::INT) AS BaseDateTime, {lat}, {lon} "
+        f"FROM read_csv($week), range(10) AS copies(copy)) TO '{copies}'",
+        {"week": str(WEEK)},
+    )
+    (week, one), (weeks, ten) = analyse("week", WEEK), analyse("ten-weeks", copies)
+    rows = []
+    for method in METHODS:
+        ratio, result = ten[method].seconds / one[method].seconds, weeks / f"{method}.gpkg"
+        voyages = read_info(result)["n_voyages"] / read_info(week / f"{method}.gpkg")["n_voyages"]
+        memory = f"{ten[method].peak_gb:.1f} GB ({verdict(ten[method].peak_gb < 4)})"
+        rows.append(
+            [method, f"{one[method].seconds:.0f} s", f"{voyages:.1f}", f"{ratio:.1f} ({verdict(ratio <= 12)})", memory]
+        )
+    table(
+        "Ten jittered copies of the week",
+        ["Method", "One week", "Times the voyages", "Times the time", "Peak memory"],
+        rows,
+    )
+    peer_s = peer_matrix("dtw", plane_shapes(week_paths()))[1]
+    ratio = one["md"].seconds / peer_s
+    table(
+        "MD-DBSCAN on the week",
+        ["traj-dist-rs's DTW matrix", "Our whole run as a share"],
+        [[f"{peer_s:.0f} s", f"{ratio:.2f} ({verdict(ratio <= 1)})"]],
+    )
+    copies.unlink()
+    shutil.rmtree(weeks)
+
+
+if __name__ == "__main__":
+    for part in (quality, held_out, kernels, scale):
+        if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
+            part()
