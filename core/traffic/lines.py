@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 import pyogrio
 import pyogrio.raw
-import pyproj.network
 import shapely
 from pyogrio.errors import DataLayerError, DataSourceError
 
@@ -89,8 +88,6 @@ def read_gates(path: Path) -> list[Gate]:
         raise UserError(f"'{path.name}' holds no gate: draw one, or choose a line layer.")
     if not about["crs"]:
         raise UserError(f"'{path.name}' has no coordinate system: assign one and save the layer again.")
-    # Conda lets PROJ download datum grids unasked; on a closed network every point then comes out infinite.
-    pyproj.network.set_network_enabled(False)
     transformer = to_degrees(about["crs"], path.name)
     fields = [name.strip().lower() for name in about["fields"]]
     labels = [column for wanted in _NAME_FIELDS for name, column in zip(fields, columns, strict=True) if name == wanted]

@@ -161,7 +161,6 @@ def save(path, shapes, crs, names=None, **options):
     [(10, 60, 3857), (-74, 40.6, 2263), (4, 52, 32631), (180, -17, 4326), (180, 52, 3857), (180, 52, 3832)],
 )
 def test_any_crs_and_the_date_line_give_true_offsets(tmp_path, lon, lat, crs):
-    pyproj.network.set_network_enabled(False)
     waters = (
         Waters(tmp_path, lon, lat).ship(straight((-1250, 1050), (750, -950))).ship(straight((300, -950), (300, 999)))
     )

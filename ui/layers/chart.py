@@ -86,9 +86,11 @@ def add_tiles() -> list[QgsMapLayer]:
 def add_cell(path: Path) -> list[QgsMapLayer]:
     found = QgsProviderRegistry.instance().providerMetadata("ogr").querySublayers(str(path))
     classes, layers = {part.name() for part in found if part.driverName() == "S57"}, []
+    options = QgsVectorLayer.LayerOptions(loadDefaultStyle=False)
+    options.forceReadOnly = True
     for name, geometry, title, rules in _PARTS:
         if name in classes:
-            layer = QgsVectorLayer(f"{path}|layername={name}|geometrytype={geometry}", tr(title), "ogr")
+            layer = QgsVectorLayer(f"{path}|layername={name}|geometrytype={geometry}", tr(title), "ogr", options)
             if layer.featureCount() > 0:
                 layer.setRenderer(_renderer(geometry, rules))
                 layers.append(layer)

@@ -176,12 +176,14 @@ class DrawnGates(QWidget):
         """If the analyst has the layer in edit mode, the change joins theirs, and is saved with them."""
         layer, study = self.layer(), self.context.study
         if layer is not None and study and ((is_theirs := layer.isEditable()) or layer.startEditing()):
+            # A drawing that is under way would put the old labels back into the canvas's cache.
+            self.context.iface.mapCanvas().stopRendering()
             layer.beginEditCommand(tr("Gates"))
             change(layer)
             layer.endEditCommand()
-            layer.triggerRepaint()
             if is_theirs or layer.commitChanges():
                 loading.switch(study, _DRAWN, True)
+                layer.triggerRepaint()
                 if layer.id() != self._followed:
                     self._fill()
                 if self.context.result_path("gates"):

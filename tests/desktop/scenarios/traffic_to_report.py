@@ -38,7 +38,14 @@ def count_at_gates(robot):
             robot.click_map(*point)
         robot.click_map(*points[-1], Qt.MouseButton.RightButton)
         robot.pause(0.1)
+    canvas = robot.iface.mapCanvas()
+
+    def labels():
+        return {label.labelText for label in canvas.labelingResults().allLabels()}
+
+    robot.wait(lambda: not canvas.isDrawing() and labels() == {"Gate 1", "Gate 2"}, 20)
     panel.drawn.list.item(0).setText("Ferry line")
+    robot.wait(lambda: not canvas.isDrawing() and labels() == {"Ferry line", "Gate 2"}, 20)
     robot.picture("gates-drawn")
     for _ in range(2):  # the second run replaces a file that QGIS has open
         robot.run(panel.button)
@@ -54,7 +61,8 @@ def map_density(robot):
         robot.run(panel.button)
         layer = robot.context.layer("density")
         assert layer.isValid() and layer.rasterUnitsPerPixelX() == cell_m and layer.renderer().inputBand() == 2
-    assert f"{harbour.VOYAGES * (harbour.FIXES_PER_VOYAGE - 1) / 60:.1f} ship-hours" in robot.text(panel)
+    hours = harbour.VOYAGES * (harbour.FIXES_PER_VOYAGE - 1) / 60
+    robot.wait(lambda: f"{hours:.1f} ship-hours" in robot.text(panel), 20)
     QgsProject.instance().layerTreeRoot().findLayer(layer).setExpanded(True)
     robot.picture("density")
 
