@@ -137,8 +137,6 @@ def _layer(path: Path) -> str | None:
 
 
 def _in_degrees(shapes: np.ndarray, crs: str, path: Path) -> np.ndarray:
-    # Conda turns on PROJ's download of datum grids, which gives infinities where there is no network.
-    pyproj.network.set_network_enabled(False)
     try:
         transformer = pyproj.Transformer.from_crs(crs, "EPSG:4326", always_xy=True)
     except pyproj.exceptions.ProjError:
