@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,8 @@ from typing import Any
 from . import VERSION
 from .settings import Settings
 from .study import Study
+
+_RASTERS = (".tif", ".tiff")  # their record lies beside them, where the standard library can read it
 
 
 def provenance(step: str, study: Study, settings: Settings, **details: Any) -> dict[str, Any]:
@@ -29,6 +31,9 @@ def provenance(step: str, study: Study, settings: Settings, **details: Any) -> d
 
 def write_info(path: Path, info: dict[str, Any]) -> None:
     """The table is not registered as a layer, so GIS programs do not offer it."""
+    if path.suffix.lower() in _RASTERS:
+        Path(f"{path}.json").write_text(json.dumps(info))
+        return
     with closing(sqlite3.connect(path)) as database, database:
         database.execute("CREATE TABLE sealane_info (json TEXT)")
         database.execute("INSERT INTO sealane_info VALUES (?)", [json.dumps(info)])
@@ -36,6 +41,10 @@ def write_info(path: Path, info: dict[str, Any]) -> None:
 
 def read_info(path: Path) -> dict[str, Any] | None:
     """The record of a result, or None for a file that Sealane did not make."""
+    if path.suffix.lower() in _RASTERS:
+        with suppress(OSError, ValueError):
+            return dict(json.loads(Path(f"{path}.json").read_bytes()))
+        return None
     rows = _query(path, "SELECT json FROM sealane_info")
     return json.loads(rows[0][0]) if rows else None
 

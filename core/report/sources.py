@@ -14,7 +14,6 @@ from ..errors import UserError
 from ..results import is_stale, read_info
 from ..settings import Spec
 from ..study import Study
-from ..traffic.record import read_raster_info
 from .steps import RESULT_FILES
 
 
@@ -35,7 +34,7 @@ def find_sources(study: Study, given: Mapping[str, Path | None]) -> tuple[dict[s
     sources, left_out = {}, []
     for step, name in RESULT_FILES.items():
         path = given[step] or study.folder / name
-        info = read_raster_info(path) if step == "density" else read_info(path)
+        info = read_info(path)
         if info and info["step"] == step and not is_stale(info, study):
             sources[step] = Source(path, info)
             continue

@@ -15,12 +15,11 @@ from rasterio.errors import RasterioError
 from ..atomic import replacing
 from ..errors import UserError
 from ..progress import Progress
-from ..results import provenance
+from ..results import provenance, write_info
 from ..steps import Outcome
 from ..study import Study
 from .grid import spread
 from .legs import Traffic, unwrapped
-from .record import write_raster_info
 from .steps import DensitySettings
 
 MAX_CELLS = 50_000_000
@@ -83,7 +82,7 @@ def run(study: Path, output: Path, settings: DensitySettings, progress: Progress
             "observed_days": traffic.observed_days,
             "classes": _classes(seen),
         }
-        write_raster_info(path, provenance("density", source, settings, **outcome))
+        write_info(path, provenance("density", source, settings, **outcome))
         for sidecar in (".aux.xml", ".ovr"):  # QGIS's statistics and pyramids of the earlier raster
             Path(f"{output}{sidecar}").unlink(missing_ok=True)
     return {**outcome, "output": str(output)}

@@ -24,7 +24,7 @@ from qgis.core import (
 )
 from qgis.PyQt.QtGui import QColor
 
-from ...core.traffic.record import read_raster_info
+from ...core.results import read_info
 from ..words import later, tr
 from .look import COLOURS, GREY, Look, Result, file_of
 
@@ -87,7 +87,7 @@ def _histograms(layer: QgsVectorLayer) -> None:
 
 def _density(layer: QgsRasterLayer) -> None:
     path = file_of(layer)
-    limits = ((read_raster_info(path) if path else None) or {}).get("classes") or [1]
+    limits = ((read_info(path) if path else None) or {}).get("classes") or [1]
     spans = [tr("under {high:g}"), *[tr("{low:g} to {high:g}")] * (len(limits) - 1), tr("over {low:g}")]
     items = [
         QgsColorRampShader.ColorRampItem(

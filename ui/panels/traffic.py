@@ -9,12 +9,9 @@ from qgis.core import QgsCoordinateReferenceSystem, QgsMapLayer, QgsProject, Qgs
 from qgis.PyQt.QtWidgets import QFileDialog, QPushButton
 
 from ...core.errors import UserError
-from ...core.results import is_stale
 from ...core.steps import Outcome
-from ...core.traffic.record import read_raster_info
 from ..context import Context
 from ..layers import chart, loading
-from ..layers.traffic import DENSITY
 from ..widgets.text import Note
 from ..words import later, tr
 from .base import Panel, StepPanel
@@ -23,19 +20,6 @@ from .base import Panel, StepPanel
 class DensityPanel(StepPanel):
     title = later("Density")
     step = "density"
-
-    def refresh(self) -> None:
-        study = self.context.study
-        info = read_raster_info(study.folder / DENSITY.file) if study else None
-        if study and info and is_stale(info, study):
-            info = {"summary": [tr("The AIS has changed since this was run: run it again.")]}
-            if (layer := self.context.layer("density")) is not None:
-                group = loading.tree().findLayer(layer).parent()
-                QgsProject.instance().removeMapLayer(layer)
-                if group is not loading.tree() and not group.children():
-                    group.parent().removeChildNode(group)
-                loading.switch(study, "voyages", True)
-        self.outcome.show_outcome(info)
 
     def done(self, outcome: Outcome) -> None:
         super().done(outcome)
