@@ -61,7 +61,7 @@ def is_stale(info: dict[str, Any], study: Study) -> bool:
 def _query(path: Path, sql: str) -> list[Any]:
     """No rows where the file is no database or lacks the table. It takes no lock and leaves no journal."""
     try:
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)) as database:
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro&immutable=1", uri=True)) as database:
             return database.execute(sql).fetchall()
     except sqlite3.Error:
         return []
