@@ -73,6 +73,11 @@ class Tracks:
 _PER_FIX = [field.name for field in fields(Tracks)][2:]
 
 
+def is_observed(leg_s: np.ndarray, leg_m: np.ndarray, unseen_s: float = 300.0) -> np.ndarray:
+    """A leg that takes longer than `unseen_s` and is over 1 km long may have gone any way."""
+    return np.asarray((leg_s <= unseen_s) | (leg_m <= 1000))
+
+
 def run_index(offsets: np.ndarray) -> np.ndarray:
     return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
 

@@ -8,12 +8,10 @@ from typing import Any
 import numpy as np
 
 from .. import geodesy
-from ..tracks import Tracks
+from ..tracks import Tracks, is_observed
 
 POINTS = 32
 """Whole voyages and routes are compared on this many points, evenly spaced along them."""
-
-UNSEEN_M = 1000.0
 
 
 @dataclass(frozen=True)
@@ -56,7 +54,7 @@ class Paths:
     def of(cls, tracks: Tracks, unseen_s: float) -> Paths:
         xyz = geodesy.to_xyz(tracks.lon, tracks.lat)
         leg_m = np.append(np.linalg.norm(np.diff(xyz, axis=0), axis=1), 0.0)
-        seen = (leg_m <= UNSEEN_M) | (np.diff(tracks.time_s, append=0) <= unseen_s)
+        seen = is_observed(np.diff(tracks.time_s, append=0), leg_m, unseen_s)
         last = tracks.offsets[1:] - 1
         seen[last], leg_m[last] = False, 1.0
         leg_m = np.maximum(leg_m, 1e-3)

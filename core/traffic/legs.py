@@ -14,11 +14,9 @@ from ..errors import UserError
 from ..geodesy import distance_m
 from ..progress import SILENT, Progress
 from ..study import Study
-from ..tracks import Tracks, read_tracks
+from ..tracks import Tracks, is_observed, read_tracks
 from ..voyages.steps import VoyageSettings
 from .steps import TrafficSettings
-
-_UNSEEN_M = 1000
 
 
 @dataclass(frozen=True)
@@ -32,10 +30,8 @@ class Legs:
 
     def observed(self, legs: np.ndarray) -> np.ndarray:
         lon, lat, time_s = self.tracks.lon, self.tracks.lat, self.tracks.time_s
-        observed = time_s[legs + 1] - time_s[legs] <= self.unseen_s
-        slow = legs[~observed]
-        observed[~observed] = distance_m(lon[slow], lat[slow], lon[slow + 1], lat[slow + 1]) <= _UNSEEN_M
-        return np.asarray(observed)
+        leg_m = distance_m(lon[legs], lat[legs], lon[legs + 1], lat[legs + 1])
+        return is_observed(time_s[legs + 1] - time_s[legs], leg_m, self.unseen_s)
 
 
 class Traffic:

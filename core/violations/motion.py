@@ -6,11 +6,10 @@ import numpy as np
 from numba import njit
 
 from ..geodesy import KNOT_MS, axes
-from ..tracks import Tracks
+from ..tracks import Tracks, is_observed
 
 WINDOW_S = 60.0  # over less, errors of position and clock make ships look fast
 STOPPED_KN = 0.5
-_UNOBSERVED_S, _UNOBSERVED_M = 300, 1000  # a leg longer than both may have gone any way
 _COURSE_M = 30  # positions closer than this give a worse course than the reported one
 
 
@@ -28,7 +27,7 @@ def measure(tracks: Tracks, xyz: np.ndarray) -> tuple[np.ndarray, np.ndarray, np
 
 
 def observed_legs(tracks: Tracks, legs_m: np.ndarray) -> np.ndarray:
-    observed = (np.diff(tracks.time_s, append=0) <= _UNOBSERVED_S) | (legs_m <= _UNOBSERVED_M)
+    observed = is_observed(np.diff(tracks.time_s, append=0), legs_m)
     observed[tracks.offsets[1:] - 1] = False
     return np.asarray(observed)
 
