@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from sklearn.metrics import precision_recall_curve
 
 from ..progress import SILENT, Progress
 from .examples import Examples
@@ -17,6 +18,8 @@ from .network import Network, cnn, dcnn_lstm, lstm
 from .svm import Svm
 
 NETWORKS = {"DCNN-LSTM": dcnn_lstm, "CNN": cnn, "LSTM": lstm}
+_SPARE = 0.15
+_LEAST_POSITIVES = 100
 
 
 class Contender(NamedTuple):
@@ -35,17 +38,32 @@ class Figures(NamedTuple):
 
 
 def contenders(examples: Examples, steps: int, seed: int, progress: Progress = SILENT) -> Iterator[Contender]:
-    """Each is trained from nothing. The networks get the same batches in the same order."""
+    """Each is trained from nothing, the networks on the same batches, and has its threshold set on spare vessels."""
+    vessels, vessel = np.unique(examples.mmsi.astype(str), return_inverse=True)
+    is_spare = np.random.default_rng(seed).permutation(len(vessels))[vessel] < int(_SPARE * len(vessels))
+    taught, spare = examples[~is_spare], examples[is_spare]
     for index, (name, build) in enumerate(NETWORKS.items()):
         torch.manual_seed(seed)
         network, start = build(), time.perf_counter()
-        network.normalise_to(examples.windows)
-        fit(network, examples, steps, seed, progress=progress.part(index / 4, (index + 1) / 4), name=name)
-        yield Contender(name, partial(flagged, network), time.perf_counter() - start)
+        network.normalise_to(taught.windows)
+        fit(network, taught, steps, seed, progress=progress.part(index / 4, (index + 1) / 4), name=name)
+        yield _tuned(name, partial(_margins, network), spare, time.perf_counter() - start)
     progress(3 / 4, "Training the SVM")
     start = time.perf_counter()
-    svm = Svm(examples, seed)
-    yield Contender("SVM", lambda unseen: svm.margins(unseen) > 0, time.perf_counter() - start)
+    yield _tuned("SVM", Svm(taught, seed).margins, spare, time.perf_counter() - start)
+
+
+def _tuned(name: str, margins: Callable[[Examples], np.ndarray], spare: Examples, training_s: float) -> Contender:
+    """The threshold with the best F0.5, which weighs a false accusation above a miss."""
+    threshold, judged = 0.0, spare.asked & spare.taught
+    if spare.labels[judged].sum() >= _LEAST_POSITIVES:
+        precision, recall, thresholds = precision_recall_curve(spare.labels[judged], margins(spare)[judged])
+        threshold = thresholds[np.argmax((precision * recall / (precision / 4 + recall + 1e-9))[:-1])]
+    return Contender(name, lambda unseen: (margins(unseen) >= threshold) & unseen.asked, training_s)
+
+
+def _margins(network: Network, examples: Examples) -> np.ndarray:
+    return network.scores(examples.windows) - 0.5
 
 
 def flagged(network: Network, examples: Examples) -> np.ndarray:

@@ -30,7 +30,8 @@ def simulated_lessons(seeds: Iterable[int]) -> Examples:
     for seed in seeds:
         rng = np.random.default_rng([FIRST_SEED + seed, 2])
         scene, truth = _simulated_scene(FIRST_SEED + seed, rng)
-        parts.append(lessons(scene, Labels(_corrected(find_events(scene), truth)), 2, 2000, rng))
+        made = lessons(scene, Labels(_corrected(find_events(scene), truth)), 2, 2000, rng)
+        parts.append(replace(made, mmsi=made.mmsi + f" of scene {seed}"))
     return pool(parts)
 
 

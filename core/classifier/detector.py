@@ -31,6 +31,9 @@ def judge(model: Model, scene: Scene, events: list[Event]) -> tuple[list[float],
     moments = screen(motion)
     moments = moments[np.lexsort([moments.time_s, moments.other, moments.run])]
     scores = _scores_coarse_to_fine(model, motion, moments)
+    pairs = np.flatnonzero(moments.other >= 0)
+    speeds = motion.at(np.stack([moments.run[pairs], moments.other[pairs]]), moments.time_s[pairs]).speed
+    scores[pairs, OVERTAKING] *= speeds.min(axis=0) >= scene.settings.under_way_kn
     return best.round(3).tolist(), [e for kind in range(len(KINDS)) for e in _merge(motion, moments, scores, kind)]
 
 
@@ -68,6 +71,11 @@ def _merge(motion: Motion, moments: Moments, scores: np.ndarray, kind: int) -> l
     peaks, lasts = np.maximum.reduceat(scores[rows, kind], starts), np.append(starts[1:], len(rows)) - 1
     start_s = np.maximum(time_s[starts] - STRIDE_S / 2, motion.time_s[motion.first[run[starts]]])
     end_s = np.minimum(time_s[lasts] + STRIDE_S / 2, motion.time_s[motion.last[run[starts]]])
+    if kind == OVERTAKING:
+        # When the pass happened is known no better than from the fixes of both ships on either side of it.
+        ships = np.stack([run[starts], other[starts]])
+        start_s = motion.time_s[motion.at(ships, start_s).leg].min(axis=0)
+        end_s = motion.time_s[motion.next[motion.at(ships, end_s).leg]].max(axis=0)
     return [
         Event(KINDS[kind], mmsi[run[row]], start, end, mmsi[other[row]], detector="model", score=round(float(peak), 3))
         for row, start, end, peak in zip(starts, start_s, end_s, peaks, strict=True)

@@ -41,6 +41,11 @@ class Examples:
     def __getitem__(self, rows: np.ndarray) -> Examples:
         return Examples(*(column[rows] for column in vars(self).values()))
 
+    def for_testing(self) -> Examples:
+        """Without the windows at the edge of a turn or a pass, which have no label, and the model's own labels."""
+        tested = self[np.flatnonzero(self.asked.any(axis=1) & (self.taught | ~self.asked).all(axis=1))]
+        return replace(tested, labels=tested.labels & tested.asked)
+
     def at_most(self, count: int, rng: Generator) -> Examples:
         """A random choice, in which the analyst's examples come first."""
         return self[np.argsort(rng.random(len(self)) - self.reviewed.any(axis=1))[:count]]

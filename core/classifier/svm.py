@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import numpy as np
-from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 
 from .examples import Examples
@@ -26,7 +25,7 @@ class Svm:
 
     def margins(self, examples: Examples) -> np.ndarray:
         """Shape (windows, kinds); positive for a violation."""
-        margins = np.full(examples.asked.shape, -1.0)
+        margins = np.full(examples.asked.shape, -np.inf)
         for kind, machine in enumerate(self._machines):
             rows = examples.asked[:, kind]
             margins[rows, kind] = _decide(self._flat(examples.windows[rows]), *machine)
@@ -46,7 +45,7 @@ def _solve(points: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarr
         return points[:0], np.empty(0), 1.0 if labels.any() else -1.0
     working = np.union1d(np.arange(min(_CHUNK, len(labels))), [labels.argmin(), labels.argmax()])
     for _ in range(_ROUNDS):
-        solved = SVC(C=_C, kernel="precomputed").fit(rbf_kernel(points[working]), labels[working])
+        solved = SVC(C=_C, kernel="precomputed").fit(_kernel(points[working], points[working]), labels[working])
         support = working[solved.support_]
         machine = points[support], solved.dual_coef_[0], float(solved.intercept_[0])
         margin = _decide(points, *machine) * np.where(labels, 1, -1)
@@ -58,8 +57,14 @@ def _solve(points: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarr
     return machine
 
 
+def _kernel(one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """RBF with gamma = 1 / inputs. scikit-learn's works in double precision, which is much slower."""
+    squared = (one**2).sum(axis=1)[:, None] + (other**2).sum(axis=1) - 2 * one @ other.T
+    return np.asarray(np.exp(-squared / one.shape[1]))
+
+
 def _decide(points: np.ndarray, vectors: np.ndarray, weights: np.ndarray, offset: float) -> np.ndarray:
     values = np.full(len(points), offset)
     for start in range(0, len(points) if len(vectors) else 0, _CHUNK):
-        values[start : start + _CHUNK] += rbf_kernel(points[start : start + _CHUNK], vectors) @ weights.astype("f4")
+        values[start : start + _CHUNK] += _kernel(points[start : start + _CHUNK], vectors) @ weights.astype("f4")
     return values

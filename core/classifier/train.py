@@ -46,8 +46,7 @@ def run(study: Path, zones: Path, settings: TrainSettings, progress: Progress, m
     examples = without_lookalikes(everything)
     is_own = np.arange(len(examples)) < len(own)
     unseen = np.isin(examples.mmsi.astype(str), _held_out(own, rng))
-    taught, test = examples[~unseen], examples[unseen & examples.asked.any(axis=1)]
-    test = replace(test, labels=test.labels & test.asked)
+    taught, test = examples[~unseen], examples[unseen].for_testing()
 
     def tuned(on: Examples, part: Progress) -> tuple[Network, list[tuple[int, float]]]:
         network = copy.deepcopy(start.network)
@@ -97,7 +96,7 @@ def _new_path(study: Study, name: str) -> Path:
 def _recalled(network: Network, rng: Generator) -> Examples:
     """Simulated windows with the starting model's own answers, so that it keeps the kinds that a study lacks."""
     examples = simulated_lessons(range(_RECALLED_SCENES)).at_most(MOST_WINDOWS // 3, rng)
-    return replace(examples, labels=flagged(network, examples), mmsi=np.full(len(examples), "", object))
+    return replace(examples, labels=flagged(network, examples))
 
 
 def _held_out(examples: Examples, rng: Generator) -> np.ndarray:
