@@ -8,14 +8,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pyogrio
-import pyogrio.raw
 import shapely
-from pyogrio.errors import DataLayerError, DataSourceError
 
 from ..ais.positions import to_degrees
 from ..errors import UserError
 from ..geodesy import bearing_deg, distance_m
+from ..shapes import read_shapes
 from .legs import near
 
 MAX_GATES = 1000
@@ -71,28 +69,11 @@ class Gate:
 
 
 def read_gates(path: Path) -> list[Gate]:
-    if not path.exists():
-        raise UserError(f"The gates file '{path}' does not exist: check the path.")
-    try:
-        about, _, wkb, columns = pyogrio.raw.read(path, layer=_layer(path), force_2d=True, max_features=MAX_GATES + 1)
-    except (DataSourceError, DataLayerError, UnicodeError):
-        raise UserError(f"'{path.name}' is no readable line layer: save the gates as a GeoPackage.") from None
-    shapes = shapely.from_wkb([] if wkb is None else wkb, on_invalid="ignore")
-    if len(shapes) > MAX_GATES:
-        raise UserError(f"'{path.name}' has more than {MAX_GATES:,} gates: keep those of your area.")
-    if shapely.get_num_coordinates(shapes).sum() > MAX_VERTICES:
-        raise UserError(f"'{path.name}' has more than {MAX_VERTICES:,} vertices: simplify the lines.")
-    if np.isin(shapely.get_dimensions(shapes), (0, 2)).any():
-        raise UserError(f"'{path.name}' holds points or polygons: gates must be lines.")
-    if not shapely.length(shapes[shapely.is_geometry(shapes)]).any():
-        raise UserError(f"'{path.name}' holds no gate: draw one, or choose a line layer.")
-    if not about["crs"]:
-        raise UserError(f"'{path.name}' has no coordinate system: assign one and save the layer again.")
-    transformer = to_degrees(about["crs"], path.name)
-    fields = [name.strip().lower() for name in about["fields"]]
-    labels = [column for wanted in _NAME_FIELDS for name, column in zip(fields, columns, strict=True) if name == wanted]
+    layer = read_shapes(path, "gate", "line", MAX_GATES, MAX_VERTICES)
+    transformer = to_degrees(layer.crs, path.name)
+    labels = [column for wanted in _NAME_FIELDS for name, column in layer.fields if name.strip().lower() == wanted]
     gates: dict[str, Gate] = {}
-    for row, shape in enumerate(shapes):
+    for row, shape in enumerate(layer.geometries):
         values = (column[row] for column in labels)
         given = (str(value).strip() for value in values if value is not None and value == value)
         name = next(filter(None, given), "")
@@ -105,15 +86,6 @@ def read_gates(path: Path) -> list[Gate]:
             name = f"{name} ({row + 1})"
         gates[name] = Gate(name, _in_degrees(shape, transformer, path))
     return list(gates.values())
-
-
-def _layer(path: Path) -> str | None:
-    kinds = ("LineString", "Curve", "Unknown")
-    names = [name for name, kind in pyogrio.list_layers(path) if kind and any(word in kind for word in kinds)]
-    named = [name for name in names if name.lower() == "gates"]
-    if len(names) > 1 and not named:
-        raise UserError(f"'{path.name}' has several line layers ({', '.join(names)}): name the right one 'gates'.")
-    return str((named or names)[0]) if names else None
 
 
 def _in_degrees(shape: shapely.Geometry, transformer: Any, path: Path) -> shapely.MultiLineString:

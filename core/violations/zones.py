@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,14 +9,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pyogrio
-import pyogrio.raw
 import pyproj
 import shapely
-from pyogrio.errors import DataLayerError, DataSourceError
 
 from ..errors import UserError
 from ..geodesy import wrap_deg
+from ..shapes import read_shapes
 from .centreline import Upstream, upstream_of
 from .rules import FIELD_TYPES, Rules, field_key, rules_from
 
@@ -81,41 +78,14 @@ def read_zones(path: Path) -> list[Zone]:
 
 
 def _read_features(path: Path) -> tuple[list[shapely.Geometry | None], list[dict[str, Any]]]:
-    if not path.exists():
-        raise UserError(f"The zones file '{path}' does not exist: check the path.")
-    try:
-        about, _, wkb, columns = pyogrio.raw.read(
-            path, layer=_layer(path), force_2d=True, max_features=MAX_ZONES + 1, datetime_as_string=True
-        )
-    except (DataSourceError, DataLayerError, UnicodeError):
-        raise UserError(f"'{path.name}' is no readable polygon layer: save the zones as a GeoPackage.") from None
-    if wkb is None or len(wkb) == 0:
-        raise UserError(f"'{path.name}' holds no zone: draw one, or choose a polygon layer.")
-    if len(wkb) > MAX_ZONES:
-        raise UserError(f"'{path.name}' has more than {MAX_ZONES:,} zones: keep those of your area.")
-    if path.suffix.lower() in (".geojson", ".json") and _features_written(path) > len(wkb):
-        raise UserError(f"'{path.name}' has features that cannot be read: give each one the type 'Feature'.")
-    shapes = shapely.from_wkb(wkb, on_invalid="fix")
-    if shapely.get_num_coordinates(shapes).sum() > MAX_VERTICES:
-        raise UserError(f"'{path.name}' has more than {MAX_VERTICES:,} vertices: simplify the polygons.")
-    if np.isin(shapely.get_dimensions(shapes), (0, 1)).any():
-        raise UserError(f"'{path.name}' holds points or lines: zones must be polygons.")
-    if not about["crs"]:
-        raise UserError(f"'{path.name}' has no coordinate system: assign one and save the layer again.")
+    layer = read_shapes(path, "zone", "polygon", MAX_ZONES, MAX_VERTICES)
+    shapes = layer.geometries
     records: list[dict[str, Any]] = [{} for _ in shapes]
-    for name, column in zip(about["fields"], columns, strict=True):
+    for name, column in layer.fields:
         if (key := field_key(name)) in FIELD_TYPES:
             for record, value in zip(records, column, strict=True):
                 _enter(record, key, value, path)
-    return [None if shape is None else _area(shape) for shape in _in_degrees(shapes, about["crs"], path)], records
-
-
-def _features_written(path: Path) -> int:
-    """GDAL passes over a GeoJSON feature whose type is misspelt, without a word."""
-    try:
-        return len(json.loads(path.read_bytes())["features"])
-    except (ValueError, KeyError, TypeError):
-        return 0
+    return [None if shape is None else _area(shape) for shape in _in_degrees(shapes, layer.crs, path)], records
 
 
 def _enter(record: dict[str, Any], key: str, value: Any, path: Path) -> None:
@@ -126,14 +96,6 @@ def _enter(record: dict[str, Any], key: str, value: Any, path: Path) -> None:
         return
     if record.setdefault(key, value) != value:
         raise UserError(f"'{path.name}' has two fields for {key} that disagree: delete one of them.")
-
-
-def _layer(path: Path) -> str | None:
-    names = [name for name, kind in pyogrio.list_layers(path) if kind and ("Polygon" in kind or kind == "Unknown")]
-    named = [name for name in names if name.lower() == "zones"]
-    if len(names) > 1 and not named:
-        raise UserError(f"'{path.name}' has several polygon layers ({', '.join(names)}): name the right one 'zones'.")
-    return str((named or names)[0]) if names else None
 
 
 def _in_degrees(shapes: np.ndarray, crs: str, path: Path) -> np.ndarray:
