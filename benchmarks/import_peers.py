@@ -1,7 +1,9 @@
 """The peers of bench_import.py, each run as a whole process: `import_peers.py NAME FILE`."""
 
 import gzip
+import logging
 import sys
+import warnings
 from datetime import timedelta
 
 GAP = timedelta(minutes=30)
@@ -44,5 +46,7 @@ def duckdb(path):
 
 
 if __name__ == "__main__":
+    logging.disable(logging.INFO)
+    warnings.simplefilter("ignore")
     found = {peer.__name__: peer for peer in (movingpandas, tracktable, duckdb)}[sys.argv[1]](sys.argv[2])
     sys.exit(0 if found > 100 else f"{sys.argv[1]} found only {found}")

@@ -12,7 +12,7 @@ import numpy as np
 from ..geodesy import KNOT_MS, to_xyz
 from ..tracks import run_index
 from . import reasons
-from .rows import Rows, by_vessel_and_time
+from .rows import BLOCK_ROWS, Rows, by_vessel_and_time
 
 # Receivers stamp a report some seconds late, and a fix can be some tens of metres off.
 _CLOCK_SLACK_S = 5.0
@@ -40,7 +40,7 @@ class Cleaned:
 def clean(rows: Rows, ids: list[str], max_speed_kn: float) -> Cleaned:
     dropped: Counter[str] = Counter()
     rows = by_vessel_and_time(rows)
-    fixes = _Fixes(rows, to_xyz(rows.lon, rows.lat), np.zeros(len(rows), np.int32), max_speed_kn * KNOT_MS)
+    fixes = _Fixes(rows, _places(rows), np.zeros(len(rows), np.int32), max_speed_kn * KNOT_MS)
 
     def keep(wanted: np.ndarray, reason: str) -> _Fixes:
         outside = int((~wanted & fixes.rows.outside).sum())
@@ -65,6 +65,14 @@ def clean(rows: Rows, ids: list[str], max_speed_kn: float) -> Cleaned:
         fixes = _Fixes(fixes.rows, fixes.xyz, stretch, fixes.max_speed_ms)
         fixes = keep(~outside, reasons.OUTSIDE_AREA)
     return Cleaned(fixes.rows, _numbered(fixes), fixes.xyz, exits, +dropped)
+
+
+def _places(rows: Rows) -> np.ndarray:
+    xyz = np.empty((len(rows), 3))
+    for start in range(0, len(rows), BLOCK_ROWS):
+        block = slice(start, start + BLOCK_ROWS)
+        xyz[block] = to_xyz(rows.lon[block], rows.lat[block])
+    return xyz
 
 
 @dataclass(frozen=True)

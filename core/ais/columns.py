@@ -53,7 +53,9 @@ def key(name: str) -> str:
 
 def known_names(cells: Sequence[str]) -> int:
     """How many of the cells are names in the table; a header row has several."""
-    return len({key(cell) for cell in cells if len(cell) < 100} & (_KNOWN - {"a", "b"}))
+    return len(
+        {key(cell) for cell in cells if len(cell) < 100 and not cell.lstrip("-")[:1].isdigit()} & (_KNOWN - {"a", "b"})
+    )
 
 
 def speed_unit_in(name: str) -> str | None:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
+BLOCK_ROWS = 50_000  # worked on so many at a time, temporary arrays stay in the processor's cache
+
 
 @dataclass(frozen=True)
 class Rows:
@@ -47,6 +49,8 @@ def by_vessel_and_time(rows: Rows) -> Rows:
     since = rows.time_ms - rows.time_ms.min()
     if int(rows.vessel.max()) * (int(since.max()) + 1) < 2**62:
         key = rows.vessel.astype(np.int64) * (since.max() + 1) + since
+        if (key[1:] > key[:-1]).all():  # as one ship's rows from files in date order are
+            return rows
         order = np.argsort(key, kind="stable")
     else:
         order = np.lexsort((since, rows.vessel))

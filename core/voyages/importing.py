@@ -137,7 +137,7 @@ def _split(
             for ahead in _window(partitions[number : number + workers.width], workers)[len(started) :]:
                 started.append(workers.start(split_partition, ahead, settings))
             tallies.append(started.popleft()())
-            yield read_arrow(partition.stem.with_suffix(".voyages"))
+            yield _take(partition, "voyages")
         first_ids = accumulate((tally.counts["voyages"] for tally in tallies), initial=0)
         for partition, first_id in zip(partitions, first_ids, strict=False):
             target = draft.fixes_path / f"{partition.stem.name}.parquet"
@@ -146,16 +146,24 @@ def _split(
     def stops() -> Iterator[pa.Table]:
         for number, partition in enumerate(partitions):
             progress(0.8 + 0.2 * number / len(partitions), "Writing stops")
-            yield read_arrow(partition.stem.with_suffix(".stops"))
+            yield _take(partition, "stops")
 
     features.write_layer(draft.voyages_path, "voyages", "LineString", voyages())
     features.write_layer(draft.voyages_path, "stops", "Point", stops())
     for wait in writes:
         wait()
-    exits = pa.concat_tables(read_arrow(partition.stem.with_suffix(".exits")) for partition in partitions)
+    exits = pa.concat_tables(_take(partition, "exits") for partition in partitions)
     if len(exits):
         pq.write_table(exits, draft.folder / EXITS)
     return tallies
+
+
+def _take(partition: Partition, kind: str) -> pa.Table:
+    """A working file that is deleted soon enough never has to reach the disk."""
+    path = partition.stem.with_suffix(f".{kind}")
+    table = read_arrow(path)
+    path.unlink()
+    return table
 
 
 def _window(partitions: list[Partition], workers: Workers) -> list[Partition]:

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from ..ais.cleaning import Cleaned, clean
-from ..ais.rows import Rows
+from ..ais.rows import BLOCK_ROWS, Rows
 from ..ais.spill import load_vessels, read_arrow, write_arrow
 from ..ais.units import Units
 from ..errors import UserError
@@ -23,8 +23,6 @@ from . import features
 from .motion import Motion
 from .splitting import split
 from .steps import VoyageSettings
-
-_BLOCK_ROWS = 50_000  # the many temporary arrays then stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -112,7 +110,7 @@ def _fixes(cleaned: Cleaned, motion: Motion, voyage: np.ndarray, ids: list[str])
     rows = cleaned.rows
     sog, cog = rows.sog.copy(), rows.cog.copy()
     wanting = np.flatnonzero(np.isnan(sog) | np.isnan(cog))
-    for fixes in np.array_split(wanting, len(wanting) // _BLOCK_ROWS + 1):
+    for fixes in np.array_split(wanting, len(wanting) // BLOCK_ROWS + 1):
         for column, derived in zip((sog, cog), motion.derive(fixes, rows.lat), strict=True):
             column[fixes] = np.where(np.isnan(column[fixes]), derived, column[fixes])
     columns = [

@@ -103,7 +103,7 @@ def _connect(address: str, shared: list[str]) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError:
-        raise UserError("A Dask scheduler needs the Dask extra: run pip install 'sealane[dask]'.") from None
+        raise UserError("A Dask scheduler needs Dask: run 'pip install distributed' in the engine's Python.") from None
     try:
         client = Client(address, timeout=_CONNECT_S, set_as_default=False)
     except (OSError, ValueError):
