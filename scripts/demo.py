@@ -16,11 +16,16 @@ DEMO = ROOT / "build" / "demo"
 STUDY = DEMO / "New York sample"
 _OPEN_STUDY = """
 from pathlib import Path
-from qgis.PyQt.QtCore import QTimer
+from qgis.PyQt.QtCore import Qt, QTimer
+from qgis.PyQt.QtWidgets import QApplication, QDockWidget
 from qgis.utils import iface, plugins
 
 def open_sample():
-    iface.mainWindow().showMaximized()
+    window = iface.mainWindow()
+    window.setGeometry(window.screen().availableGeometry())
+    window.findChild(QDockWidget, "Browser").hide()
+    window.resizeDocks([window.findChild(QDockWidget, "Layers")], [280], Qt.Orientation.Horizontal)
+    QApplication.processEvents()
     plugins["sealane"].dock.context.open_study(Path({study!r}))
     plugins["sealane"].dock.show_panel("MainRoutesPanel")
 

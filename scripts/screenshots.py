@@ -20,6 +20,7 @@ def play(robot: Any) -> None:
     show_violations(robot)
     show_traffic(robot)
     robot.iface.mainWindow().resizeDocks([robot.dock], [1000], Qt.Orientation.Horizontal)
+    robot.panel("ComparePanel").form.editors["end"].put("2020-12-03T00:00:00Z")
     robot.run(robot.panel("ComparePanel").button)
     robot.picture("compare", robot.panel("ComparePanel").outcome)
 

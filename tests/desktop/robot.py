@@ -41,7 +41,7 @@ class Robot:
 
     def finish(self):
         """Wait for the running step, whatever comes of it."""
-        self.wait(lambda: not self.context.busy)
+        self.wait(lambda: not self.context.busy, 1200)
 
     def run(self, button):
         """Click a step's button, and wait for it to succeed."""

@@ -57,6 +57,7 @@ def main():
             layer.rollBack()
     robot.wait(lambda: not QgsApplication.taskManager().countActiveTasks(), 5, required=False)
     if report["errors"]:
+        qgis.utils.unloadPlugin("sealane")  # ends any engine
         os._exit(1)
     QgsProject.instance().setDirty(False)
     iface.actionExit().trigger()

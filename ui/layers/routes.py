@@ -153,8 +153,10 @@ def _points(layer: QgsVectorLayer) -> None:
 
 def _off_route(layer: QgsVectorLayer) -> None:
     root = QgsRuleBasedRenderer.Rule(None)
-    for test, label, width in (("rank <= 20", tr("The 20 furthest"), "0.5"), ("rank > 20", tr("Others"), "0.15")):
-        symbol = QgsLineSymbol.createSimple({"color": "#882255", "width": width})
+    bold = QgsLineSymbol.createSimple({"color": "#882255", "width": "0.4"})
+    bold.symbolLayer(0).setRenderingPass(1)
+    faint = QgsLineSymbol.createSimple({"color": "196,140,168,110", "width": "0"})
+    for test, label, symbol in (("rank <= 20", tr("The 20 furthest"), bold), ("rank > 20", tr("Others"), faint)):
         root.appendChild(QgsRuleBasedRenderer.Rule(symbol, filterExp=test, label=label))
     layer.setRenderer(QgsRuleBasedRenderer(root))
 

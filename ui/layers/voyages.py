@@ -21,7 +21,7 @@ def track_symbol(colour: str, count: int) -> QgsLineSymbol:
 
 
 def _voyages(layer: QgsVectorLayer) -> None:
-    layer.setRenderer(QgsSingleSymbolRenderer(track_symbol("#1f5f8b", layer.featureCount())))
+    layer.setRenderer(QgsSingleSymbolRenderer(track_symbol("#5b93bd", layer.featureCount())))
 
 
 def _stops(layer: QgsVectorLayer) -> None:
