@@ -1,12 +1,13 @@
 """Install the engine from a wheel, then from git, and analyse the sample with each: `python scripts/check_wheel.py`.
 
 Both are made from the last commit, and run outside the checkout. It downloads the engine's packages, so it is no
-part of CI. Any further arguments go to pip, such as `torch==2.13.0+cpu` to spare the CUDA build on Linux.
+part of CI.
 """
 
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -26,10 +27,10 @@ def call(folder: Path, *command: object) -> None:
     subprocess.run([str(word) for word in command], cwd=folder, env=clean, check=True)
 
 
-def install_and_analyse(source: object, work: Path, for_pip: list[str]) -> dict[str, int]:
+def install_and_analyse(source: object, work: Path) -> dict[str, int]:
     """The rows of each shapefile that `sealane analyse` writes from the installed sample."""
     call(work, *PIP, "uninstall", "--yes", "sealane")
-    call(work, *PIP, "install", source, *for_pip)
+    call(work, *PIP, "install", source, *cpu_torch())
     [sample] = ENVIRONMENT.glob("lib/python3.??/site-packages/sealane/resources/sample")
     [ais], study = sample.glob("*.csv.gz"), work / "study"
     shutil.rmtree(study / "export", ignore_errors=True)  # the study's trained model stays, to halve the time
@@ -40,7 +41,13 @@ def install_and_analyse(source: object, work: Path, for_pip: list[str]) -> dict[
     return rows
 
 
-def main(for_pip: list[str]) -> None:
+def cpu_torch() -> list[str]:
+    """Where pip's sources have a CPU build, it spares the gigabytes of CUDA."""
+    listed = subprocess.check_output([sys.executable, "-m", "pip", "index", "versions", "torch"], text=True)
+    return [f"torch=={version}" for version in re.findall(r"[\d.]+\+cpu", listed)[:1]]
+
+
+def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         work = Path(scratch)
         call(work, sys.executable, "-m", "venv", ENVIRONMENT)
@@ -49,8 +56,8 @@ def main(for_pip: list[str]) -> None:
         [wheel] = work.glob("*.whl")
         shutil.rmtree(work / "clone")
         for source in (wheel, f"git+{ROOT.as_uri()}"):
-            print(f"{source}: {install_and_analyse(source, work, for_pip)}", flush=True)
+            print(f"{source}: {install_and_analyse(source, work)}", flush=True)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main()
