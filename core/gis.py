@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,9 +11,8 @@ import numpy as np
 import pyarrow as pa
 import pyogrio
 import shapely
-from pyogrio.errors import DataLayerError, DataSourceError
 
-from .errors import UserError
+from .errors import DISK_FULL, UserError
 from .results import holds_layers, write_info
 from .tracks import run_index
 
@@ -50,11 +49,26 @@ def write_geopackage(path: Path, layers: Mapping[str, Layer], info: dict[str, An
 def write_layer(path: Path, name: str, layer: Layer, driver: str = "GPKG", **options: Any) -> None:
     columns = {field: _arrow(values) for field, values in layer.fields.items()}
     table = pa.table({**columns, "geom": pa.array(shapely.to_wkb(layer.geometries), pa.binary())})
-    shape = {"geometry_name": "geom", "geometry_type": layer.geometry_type, "crs": "EPSG:4326"}
+    write_rows(path, name, layer.geometry_type, table, lambda: len(table), driver, **options)
+
+
+def write_rows(
+    path: Path, name: str, geometry_type: str, rows: Any, count: Callable[[], int], driver: str = "GPKG", **options: Any
+) -> None:
+    """Write an Arrow table or stream whose column `geom` is WKB. `count` says afterwards how many rows it had."""
+    shape = {"geometry_name": "geom", "geometry_type": geometry_type, "crs": "EPSG:4326"}
     try:
-        pyogrio.write_arrow(table, path, layer=name, driver=driver, **shape, **options)
-    except (DataSourceError, DataLayerError) as error:
-        raise UserError(f"Cannot write '{path.name}' ({error}): check that the disk has room.") from None
+        before = pyogrio.read_info(path, layer=name)["features"] if options.get("append") else 0
+        pyogrio.write_arrow(rows, path, layer=name, driver=driver, **shape, **options)
+        # GDAL commits and builds the index as it closes the file, and says nothing if that fails.
+        info = pyogrio.read_info(path, layer=name if driver == "GPKG" else None, force_feature_count=True)
+        whole = info["features"] == before + count() and (
+            driver != "GPKG" or info["capabilities"]["fast_spatial_filter"]
+        )
+    except (RuntimeError, OSError):  # pyogrio's errors are all of the first kind
+        whole = False
+    if not whole:
+        raise UserError(DISK_FULL)
 
 
 def layer_names(path: Path) -> list[str]:

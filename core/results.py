@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import json
 import sqlite3
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any
 
 from . import VERSION
+from .errors import DISK_FULL, UserError
 from .settings import Settings
 from .study import Study
 
@@ -34,9 +36,19 @@ def write_info(path: Path, info: dict[str, Any]) -> None:
     if path.suffix.lower() in _RASTERS:
         Path(f"{path}.json").write_text(json.dumps(info))
         return
-    with closing(sqlite3.connect(path)) as database, database:
+    with writing(path) as database:
         database.execute("CREATE TABLE sealane_info (json TEXT)")
         database.execute("INSERT INTO sealane_info VALUES (?)", [json.dumps(info)])
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[sqlite3.Connection]:
+    """One transaction on a result that is still being made."""
+    try:
+        with closing(sqlite3.connect(path)) as database, database:
+            yield database
+    except sqlite3.OperationalError:
+        raise UserError(DISK_FULL) from None
 
 
 def read_info(path: Path) -> dict[str, Any] | None:

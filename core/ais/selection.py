@@ -80,26 +80,13 @@ class Selection:
 
 def read_polygons(path: Path) -> bytes:
     """All the polygons of a layer as one shape in longitude and latitude."""
-    import pyogrio
     import shapely
-    from pyogrio.errors import DataLayerError, DataSourceError
 
-    try:
-        layers = [name for name, shape in pyogrio.list_layers(path) if shape and re.search("Polygon|Unknown", shape)]
-        if len(layers) != 1:
-            raise UserError(f"'{path.name}' has {len(layers)} polygon layers: give the area as a file with one.")
-        about, _, wkb, _ = pyogrio.raw.read(path, layer=layers[0], columns=[], force_2d=True)
-    except (DataSourceError, DataLayerError):
-        raise UserError(f"'{path}' is missing or is no GIS file: choose a polygon layer as the area.") from None
-    shapes = shapely.from_wkb(wkb)
-    shapes = shapes[(shapely.get_dimensions(shapes) == 2) & ~shapely.is_empty(shapes)]
-    if len(shapes) == 0:
-        raise UserError(f"'{path.name}' holds no polygons: choose a polygon layer as the area.")
-    if shapely.get_num_coordinates(shapes).sum() > limits.AREA_VERTICES:
-        raise UserError(f"'{path.name}' has over {limits.AREA_VERTICES:,} vertices: simplify the area.")
-    if not about["crs"]:
-        raise UserError(f"'{path.name}' names no CRS: assign one to the layer.")
-    if transformer := to_degrees(about["crs"], path.name):
+    from ..shapes import read_shapes
+
+    layer = read_shapes(path, "area", "polygon", limits.AREA_VERTICES // 4, limits.AREA_VERTICES)
+    shapes = layer.geometries[shapely.length(layer.geometries) > 0]
+    if transformer := to_degrees(layer.crs, path.name):
         # Edges that are straight in the layer's CRS are curves in degrees.
         shapes = shapely.segmentize(shapes, shapely.length(shapes) / 200)
         shapes = shapely.transform(shapes, transformer.transform, interleaved=False)

@@ -20,7 +20,7 @@ _LADDER_STEP = 1.25
 # Voyages in remote waters make a rough route if they lie this near each other, and twice as near
 # as to any route.
 _ROUGH_M = 2000.0
-_WINDING = 1.5  # and if they sail less than this times the direct way: boats that mill about make none
+_WINDING = 3.0  # and if they sail less than this times the direct way: boats that mill about make none
 
 
 @dataclass(frozen=True)

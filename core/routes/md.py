@@ -21,6 +21,7 @@ COARSE = 3
 
 _CANDIDATES = 32  # the nearest pieces that are tested; more cannot change which are cores
 _CORE_SHARE = 0.9
+_ACROSS = 0.6  # of eps: how far to its side a lane takes pieces from. The rest of eps allows for the cutting.
 
 
 def find(paths: Paths, water: Water, settings: RouteSettings, progress: Progress) -> Found:
@@ -38,25 +39,25 @@ def find(paths: Paths, water: Water, settings: RouteSettings, progress: Progress
     finite = np.sort(k_distance[np.isfinite(k_distance)])
     if not len(finite):
         return Found([], every)
-    # Below a third of a piece's length, eps would measure where voyages were cut, not where they sailed.
-    eps_m = settings.eps_m or float(
-        np.clip(np.quantile(finite, _CORE_SHARE), *np.array([1 / 3, 1]) * cutting.longest_m)
-    )
+    # Two pieces of one lane can be half a length out of step, merely by where they were cut.
+    usual_m = float(np.clip(np.quantile(finite, _CORE_SHARE), 0.55 * cutting.longest_m, cutting.longest_m))
+    eps_m = settings.eps_m or usual_m
+    reach_m = _ACROSS * eps_m
     clusters = _dbscan(neighbours, gaps_m, eps_m, settings.min_lns)
 
     crowding = 1 / (10.0 + np.minimum(gaps_m, 2 * eps_m).mean(axis=1))
-    lines = lanes.trace(paths, water, some, clusters, crowding, eps_m, settings.min_voyages, progress.part(0.3, 0.95))
+    lines = lanes.trace(paths, water, some, clusters, crowding, reach_m, settings.min_voyages, progress.part(0.3, 0.95))
 
     every_shape, noise = paths.shapes(every, COARSE), np.flatnonzero(sampled)[clusters < 0]
 
     def share_out(lines: list[np.ndarray]) -> tuple[list[Route], Stretches]:
-        labels = lanes.assign(lines, every_shape, eps_m)
+        labels = lanes.assign(lines, every_shape, reach_m)
         labels[noise] = -1
         kept = [rows for rows in groups(labels) if len(np.unique(every.voyage[rows])) >= settings.min_voyages]
         left = ~np.isin(labels, [labels[rows[0]] for rows in kept])
         return [Route(lines[labels[rows[0]]], every[rows]) for rows in kept], every[left]
 
-    routes, left = share_out([route.line for route in lanes.link(share_out(lines)[0], paths, water, eps_m)])
+    routes, left = share_out([route.line for route in lanes.link(share_out(lines)[0], paths, water, reach_m)])
     summary = [
         f"Turns over {cutting.turn_deg_min:.3g}°/min and speed changes over {cutting.speed_kn_min:.2g} kn/min cut "
         f"the voyages into {len(every):,} sub-trajectories of up to {cutting.longest_m:,.0f} m.",

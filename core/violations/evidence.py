@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import json
-import sqlite3
 from collections.abc import Iterable
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from ..results import writing
 from .events import Event
 from .scene import Scene
 
@@ -21,7 +20,7 @@ _MAX_FIXES = 2000  # of one ship; a longer episode is thinned
 def write_evidence(path: Path, scene: Scene, events: Iterable[tuple[int, Event]]) -> None:
     """Adds to the table `sealane_evidence` a JSON list for each event id: its ship, then any other ship."""
     rows = ((event_id, json.dumps(_ships(scene, event), separators=(",", ":"))) for event_id, event in events)
-    with closing(sqlite3.connect(path)) as database, database:
+    with writing(path) as database:
         database.execute("CREATE TABLE IF NOT EXISTS sealane_evidence (event_id INTEGER PRIMARY KEY, json TEXT)")
         database.executemany("INSERT INTO sealane_evidence VALUES (?, ?)", rows)
 

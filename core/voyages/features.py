@@ -10,13 +10,11 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyogrio
 import shapely
 
 from ..ais.rows import Rows
-from ..errors import UserError
 from ..geodesy import KNOT_MS, to_lonlat
-from ..gis import lines
+from ..gis import lines, write_rows
 from .motion import Motion
 from .splitting import Spans
 
@@ -90,19 +88,8 @@ def write_layer(path: Path, name: str, geometry_type: str, tables: Iterator[pa.T
             raise
 
     stream = pa.RecordBatchReader.from_batches(first.schema, batches())
-    shape = {"geometry_name": "geom", "geometry_type": geometry_type, "crs": "EPSG:4326"}
     try:
-        pyogrio.write_arrow(stream, path, layer=name, driver="GPKG", **shape)
-        # GDAL commits and builds the index as it closes the file, and says nothing if that fails.
-        info = pyogrio.read_info(path, layer=name)
-        whole = info["features"] == written and info["capabilities"]["fast_spatial_filter"]
-    except (RuntimeError, OSError):  # pyogrio's errors are all of the first kind
-        whole = False
-    if failures:
-        raise failures[0]
-    if not whole:
-        raise unwritten(path)
-
-
-def unwritten(path: Path) -> UserError:
-    return UserError(f"Cannot write '{path.name}', most likely as the disk is full: free some space, then run again.")
+        write_rows(path, name, geometry_type, stream, lambda: written)
+    finally:
+        if failures:
+            raise failures[0]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import shutil
-import sqlite3
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -69,10 +68,7 @@ def run(files: list[Path], output: Path, area: Path | None, settings: VoyageSett
         manifest["settings"]["area"] = str(area.resolve()) if area else None
         draft.manifest_path.write_text(json.dumps(manifest, indent=1), encoding="utf-8")
         info = provenance("voyages", draft, settings, summary=manifest["summary"])
-        try:
-            write_info(draft.voyages_path, info | {"study": str(study.folder)})
-        except sqlite3.OperationalError:
-            raise features.unwritten(draft.voyages_path) from None
+        write_info(draft.voyages_path, info | {"study": str(study.folder)})
         folder.swap_in(draft, study)
     progress(1.0, "Done")
     figures = ("summary", "import", "skipped", "n_vessels", "n_voyages", "n_stops", "period", "bbox", "observed_days")
