@@ -18,6 +18,7 @@ from sealane.core.results import read_info
 from sealane.core.routes import baselines, compare, gru, scores
 from sealane.core.routes.matrices import matrix
 from sealane.core.routes.paths import POINTS, sample
+from sealane.core.routes.run import find
 from sealane.core.routes.selection import select
 from sealane.core.routes.steps import RouteSettings
 from sealane.core.routes.water import Water
@@ -113,24 +114,30 @@ def held_out():
     title = f"Fitted on {len(fitted):,} voyages of five days, scored on the {len(scored):,} of the other two"
     table(title, compare.COLUMNS, [result.row() for result in results])
 
-    def d_avg(found):
+    def d_avg(found, shapes=shapes):
         return np.array([scores.d_avg_m(metric, shapes, found) for metric in METRICS])
 
-    def row(name, theirs, ours, found, targets):
+    def row(name, theirs, ours, found, targets, shapes=shapes):
         ratios = [
             f"{x:.2f} ({verdict(x <= most)})" if most else f"{x:.2f}"
-            for x, most in zip(d_avg(ours) / theirs, targets, strict=True)
+            for x, most in zip(d_avg(ours, shapes) / theirs, targets, strict=True)
         ]
         return [name, len(ours.routes), found, *(f"{x:.0f}" for x in theirs), *ratios]
+
+    def against_hdbscan(name, paths, ours, shapes, targets):
+        plain = [baselines.coordinate_routes(paths, 5, min_samples) for min_samples in (2, 3, 4, 5)]
+        peer = min(plain, key=lambda found: abs(len(found.routes) - len(ours.routes)))
+        return row(name, d_avg(peer, shapes), ours, len(peer.routes), targets, shapes)
 
     ours, medoids = results[0].found, [run for result in results for run in result.found.chosen.get("sweep", ())]
     swept = np.array([d_avg(found) for found in medoids])
     counts = " and ".join(str(len(medoids[best].routes)) for best in np.nanargmin(swept, axis=0))
     rows = [row("Best medoid DBSCAN in each metric", np.nanmin(swept, axis=0), ours, counts, (0.90, 0.69))]
 
-    plain = [baselines.coordinate_routes(fitted, 5, min_samples) for min_samples in (2, 3, 4, 5)]
-    peer = min(plain, key=lambda found: abs(len(found.routes) - len(ours.routes)))
-    rows.append(row("HDBSCAN on coordinates, nearest count", d_avg(peer), ours, len(peer.routes), (1.05, 1.05)))
+    rows.append(against_hdbscan("HDBSCAN on coordinates, nearest count", fitted, ours, shapes, (1.05, 1.05)))
+    later, earlier = week_paths(start="2020-12-03"), week_paths(end="2020-12-02")
+    backwards = find(later, RouteSettings(), SILENT), earlier.shapes(earlier.whole())
+    rows.append(against_hdbscan("The same, fitted on the last five days", later, *backwards, (None, None)))
 
     # What the network adds: the same clustering and drawing, with coordinates in place of its features.
     class Coordinates:

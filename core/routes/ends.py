@@ -44,7 +44,7 @@ def name_ends(routes: list[Route]) -> Ends:
     of_route = place_of.reshape(-1, 2)
     # A return may take another way: what is still unpaired pairs up by its places alone, busiest first.
     waiting: dict[tuple[int, int], list[int]] = {}
-    for route in np.flatnonzero(back < 0):
+    for route in np.flatnonzero(back < 0).tolist():
         start, stop = of_route[route]
         if start != stop and waiting.get((stop, start)):
             back[route] = waiting[stop, start].pop(0)

@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
 from ..progress import Progress
-from . import density
+from . import density, distances
 from .density import Cluster
 from .matching import closest, pair_off
 from .paths import Found, Paths, Route, groups, resample, sample
@@ -66,7 +66,9 @@ def find(paths: Paths, water: Water, encoded: Encoded, settings: RouteSettings, 
             taken = {index for pair in copies for index in pair}
             drafts = [draft for index, draft in enumerate(drafts) if index not in taken] + merged
         labels = _labels([draft.cluster for draft in drafts], len(paths))
-        _join(labels, shapes, np.array([resample(draft.line) for draft in drafts]))
+        lines = np.array([resample(draft.line) for draft in drafts])
+        _join(labels, shapes, lines)
+        _expel(labels, shapes, lines, settings.min_voyages)
 
     routes = [Route(d.line, voyages[rows], d.decoded) for d, rows in zip(drafts, groups(labels), strict=True)]
     scales = sorted({draft.cluster.eps for draft in drafts})
@@ -142,6 +144,14 @@ def _join(labels: np.ndarray, shapes: np.ndarray, lines: np.ndarray) -> None:
         candidates, gaps_m = closest(shapes[left], lines)
         close = gaps_m[:, 0] <= density.tolerance_m(lines, _JOIN)[candidates[:, 0]]
         labels[left[close]] = candidates[close, 0]
+
+
+def _expel(labels: np.ndarray, shapes: np.ndarray, lines: np.ndarray, min_voyages: int) -> None:
+    """A voyage that strays far more than its route's others is bound elsewhere, and must not swell the count."""
+    for line, rows in zip(lines, groups(labels), strict=True):
+        gaps_m = distances.to_one(distances.FRECHET, shapes[rows], line)
+        usual_m = max(3 * np.median(gaps_m), np.sort(gaps_m)[min_voyages - 1])
+        labels[rows[gaps_m > max(usual_m, density.tolerance_m(line, density.TIGHT))]] = -1
 
 
 def _report(

@@ -143,3 +143,8 @@ def test_a_route_goes_round_a_headland_that_all_its_legs_cut(tmp_path, method):
     lines = [row["shape"] for row in sea.read(result, "routes")]
     assert len(lines) == 2
     assert not shapely.intersects(lines, headland).any()
+
+
+def test_a_voyage_bound_elsewhere_does_not_count(tmp_path):
+    sea = Sea().sail("ferry", LANE, 30).sail("other", LANE + np.outer(T**3, [0, 1000]), 1)
+    assert sea.members(routes(sea.study(tmp_path), *QUICK)) == {0: ["ferry"] * 30, -1: ["other"]}
