@@ -17,7 +17,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 # Okabe and Ito's colours for colour-blind readers.
-BLUE, RED, GREEN, PINK, ORANGE, SKY = COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
+BLUE, RED = COLOURS[:2]
 INK = "#22303c"
 WIDTH_IN = 7.0
 _STYLE: Any = {

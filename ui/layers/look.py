@@ -8,8 +8,19 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from qgis.core import Qgis, QgsEditorWidgetSetup, QgsExpression, QgsMapLayer, QgsProviderRegistry, QgsVectorLayer
+from qgis.core import (
+    Qgis,
+    QgsEditorWidgetSetup,
+    QgsExpression,
+    QgsMapLayer,
+    QgsPalLayerSettings,
+    QgsProviderRegistry,
+    QgsTextFormat,
+    QgsVectorLayer,
+    QgsVectorLayerSimpleLabeling,
+)
 from qgis.PyQt.QtCore import QMetaType
+from qgis.PyQt.QtGui import QColor
 
 from ...core.names import SHIP_TYPES
 from ..words import later, tr
@@ -76,6 +87,20 @@ def dress(layer: QgsMapLayer, look: Look) -> None:
         _set_times(layer, look.times)
     look.style(layer)
     layer.triggerRepaint()
+
+
+def write_labels(layer: QgsVectorLayer, labels: QgsPalLayerSettings, colour: str, italic: bool = False) -> None:
+    """Bold, or else italic, with a halo so that they read on any chart."""
+    text = QgsTextFormat()
+    text.setSize(8)
+    text.setColor(QColor(colour))
+    text.setForcedBold(not italic)
+    text.setForcedItalic(italic)
+    text.buffer().setEnabled(True)
+    text.buffer().setSize(0.7)
+    labels.setFormat(text)
+    layer.setLabeling(QgsVectorLayerSimpleLabeling(labels))
+    layer.setLabelsEnabled(True)
 
 
 def _name_fields(layer: QgsVectorLayer, aliases: Mapping[str, str]) -> None:

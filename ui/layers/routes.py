@@ -19,15 +19,13 @@ from qgis.core import (
     QgsRuleBasedRenderer,
     QgsSimpleLineSymbolLayer,
     QgsSymbol,
-    QgsTextFormat,
     QgsVectorLayer,
-    QgsVectorLayerSimpleLabeling,
 )
 from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtGui import QColor
 
 from ..words import later, tr
-from .look import COLOURS, GREY, Look, Result
+from .look import COLOURS, GREY, Look, Result, write_labels
 from .ranking import Route, main_routes, ranked, share_in_words
 from .voyages import TIMES, track_symbol
 
@@ -170,17 +168,9 @@ def _ends(layer: QgsVectorLayer) -> None:
     root = QgsRuleBasedRenderer.Rule(None)
     root.appendChild(QgsRuleBasedRenderer.Rule(dot, filterExp=test, label=tr("End of a route")))
     layer.setRenderer(QgsRuleBasedRenderer(root))
-    text = QgsTextFormat()
-    text.setSize(8)
-    text.setColor(QColor(_INK))
-    text.setForcedBold(True)
-    text.buffer().setEnabled(True)
-    text.buffer().setSize(0.7)
     labels = QgsPalLayerSettings()
     labels.fieldName, labels.placement, labels.dist = "name", Qgis.LabelPlacement.AroundPoint, 1.2
-    labels.setFormat(text)
-    layer.setLabeling(QgsVectorLayerSimpleLabeling(labels))
-    layer.setLabelsEnabled(True)
+    write_labels(layer, labels, _INK)
 
 
 _ROUTE_FIELDS = {

@@ -18,15 +18,13 @@ from qgis.core import (
     QgsRuleBasedRenderer,
     QgsSingleBandPseudoColorRenderer,
     QgsSingleSymbolRenderer,
-    QgsTextFormat,
     QgsVectorLayer,
-    QgsVectorLayerSimpleLabeling,
 )
 from qgis.PyQt.QtGui import QColor
 
 from ...core.results import read_info
 from ..words import later, tr
-from .look import COLOURS, GREY, Look, Result, file_of
+from .look import COLOURS, GREY, Look, Result, file_of, write_labels
 
 _INK = "#111820"
 _MAGMA = ("#fde2a3", "#fea772", "#f56b5c", "#cd4071", "#942c80", "#5a167e", "#1d1147")
@@ -50,19 +48,12 @@ def _gate(layer: QgsVectorLayer, label: str, line_style: str) -> None:
         symbol.appendSymbolLayer(part)
     symbol.setClipFeaturesToExtent(False)
     layer.setRenderer(QgsSingleSymbolRenderer(symbol))
-    text = QgsTextFormat()
-    text.setSize(9)
-    text.setColor(QColor(_INK))
-    text.setForcedBold(True)
-    text.buffer().setEnabled(True)
     labels = QgsPalLayerSettings()
     labels.fieldName, labels.isExpression = label, True
     labels.geometryGeneratorEnabled, labels.geometryGeneratorType = True, Qgis.GeometryType.Point
     labels.geometryGenerator = "start_point(@geometry)"
     labels.placement, labels.dist = Qgis.LabelPlacement.AroundPoint, 2.5
-    labels.setFormat(text)
-    layer.setLabeling(QgsVectorLayerSimpleLabeling(labels))
-    layer.setLabelsEnabled(True)
+    write_labels(layer, labels, _INK)
 
 
 def _crossings(layer: QgsVectorLayer) -> None:

@@ -13,14 +13,11 @@ from qgis.core import (
     QgsProperty,
     QgsRuleBasedRenderer,
     QgsSymbol,
-    QgsTextFormat,
     QgsVectorLayer,
-    QgsVectorLayerSimpleLabeling,
 )
-from qgis.PyQt.QtGui import QColor
 
 from ..words import later, tr
-from .look import Look, Result
+from .look import Look, Result, write_labels
 
 # Charts draw regulated areas in magenta.
 MAGENTA = "#a0289b"
@@ -69,17 +66,9 @@ def _zones(layer: QgsVectorLayer) -> None:
     bold = _zone_symbol()
     bold.symbolLayer(0).setStrokeWidth(0.9)
     chosen.setSelectionSymbol(bold)
-    text = QgsTextFormat()
-    text.setSize(8)
-    text.setColor(QColor(MAGENTA))
-    text.setForcedItalic(True)
-    text.buffer().setEnabled(True)
-    text.buffer().setSize(0.7)
     labels = QgsPalLayerSettings()
     labels.fieldName, labels.placement, labels.dist = "name", Qgis.LabelPlacement.OutsidePolygons, 1.5
-    labels.setFormat(text)
-    layer.setLabeling(QgsVectorLayerSimpleLabeling(labels))
-    layer.setLabelsEnabled(True)
+    write_labels(layer, labels, MAGENTA, italic=True)
 
 
 ALIASES = {
