@@ -35,7 +35,6 @@ dependencies:
       - bandit==1.9.4
       - flake8==7.5.0
       - flake8-qgis==2.1.0
-      - import-linter==2.18
       - mypy==2.5.0
       - pytest-qgis==5.0.2
       - ruff==0.17.8

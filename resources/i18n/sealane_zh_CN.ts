@@ -2015,6 +2015,10 @@ length (m)</source>
       <translation>正在将航迹划分为航次</translation>
     </message>
     <message>
+      <source>Spread of its voyages (m)</source>
+      <translation>航次离散度（米）</translation>
+    </message>
+    <message>
       <source>Start (UTC)</source>
       <translation>开始（UTC）</translation>
     </message>

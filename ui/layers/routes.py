@@ -182,6 +182,7 @@ _ROUTE_FIELDS = {
     "n_vessels": later("Vessels"),
     "per_day": later("Voyages per day"),
     "mean_cog": later("Mean course (°)"),
+    "spread_m": later("Spread of its voyages (m)"),
     "ship_length_m": later("Mean ship length (m)"),
     "ship_types": later("Ship types"),
     "share": later("Share of the traffic (0 to 1)"),
@@ -203,7 +204,7 @@ RESULT = Result(
             later("Routes"),
             _routes,
             _ROUTE_FIELDS,
-            tip=("name", "n_voyages", "n_vessels", "per_day", "mean_sog", "length_m", "ship_types"),
+            tip=("name", "n_voyages", "n_vessels", "per_day", "mean_sog", "length_m", "spread_m", "ship_types"),
         ),
         Look(
             "route_points",
