@@ -32,7 +32,6 @@ def provenance(step: str, study: Study, settings: Settings, **details: Any) -> d
 
 
 def write_info(path: Path, info: dict[str, Any]) -> None:
-    """The table is not registered as a layer, so GIS programs do not offer it."""
     if path.suffix.lower() in _RASTERS:
         Path(f"{path}.json").write_text(json.dumps(info))
         return

@@ -64,9 +64,12 @@ def test_geojson_of_chosen_routes(result):
 
 @pytest.mark.parametrize("ending", ["shp", "gpkg", "geojson", "csv"])
 def test_an_empty_layer_replaces_an_earlier_export(result, ending):
-    assert pyogrio.read_info(export(result, f"out.{ending}"), force_feature_count=True)["features"] == 3
+    assert pyogrio.read_info(export(result, f"out.{ending}"), layer=0, force_feature_count=True)["features"] == 3
     assert (
-        pyogrio.read_info(export(result, f"out.{ending}", layer="corridors"), force_feature_count=True)["features"] == 0
+        pyogrio.read_info(export(result, f"out.{ending}", layer="corridors"), layer=0, force_feature_count=True)[
+            "features"
+        ]
+        == 0
     )
 
 

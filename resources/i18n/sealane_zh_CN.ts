@@ -2016,7 +2016,7 @@ length (m)</source>
     </message>
     <message>
       <source>Spread of its voyages (m)</source>
-      <translation>航次离散度（米）</translation>
+      <translation>航次离散度（m）</translation>
     </message>
     <message>
       <source>Start (UTC)</source>
