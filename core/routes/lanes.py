@@ -22,6 +22,7 @@ from .water import Water
 _SAME_WAY = np.cos(np.radians(35))
 _THINNEST = 0.2  # of its busiest point's traffic: where less goes on, a lane ends
 _SHORTEST = 2.5  # times a lane's reach
+_STUB = 7.0  # likewise
 
 
 def trace(
@@ -118,6 +119,16 @@ def _joined(first: Route, second: Route, paths: Paths, water: Water, reach_m: fl
     if line is None or _until_it_doubles_back(line, reach_m) < len(line):
         return None
     return Route(line, members) if arc_m(line)[-1] >= arc_m(first.line)[-1] + arc_m(onward)[-1] - reach_m else None
+
+
+def without_stubs(routes: list[Route], paths: Paths, reach_m: float) -> list[Route]:
+    """A short lane stays if it is a good part of its ships' voyages, as a ferry line is; else it is a fringe."""
+    voyage_m = paths.whole().length_m
+    return [
+        route
+        for route in routes
+        if arc_m(route.line)[-1] >= min(_STUB * reach_m, np.median(voyage_m[route.members.voyage]) / 3)
+    ]
 
 
 def assign(lines: list[np.ndarray], shapes: np.ndarray, reach_m: float) -> np.ndarray:

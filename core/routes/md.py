@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 
 import numpy as np
 from scipy import sparse
@@ -21,34 +21,40 @@ COARSE = 3
 
 _CANDIDATES = 32  # the nearest pieces that are tested; more cannot change which are cores
 _CORE_SHARE = 0.9
+_ENOUGH = 0.75  # of the pieces in clusters
 _ACROSS = 0.6  # of eps: how far to its side a lane takes pieces from. The rest of eps allows for the cutting.
 
 
+@dataclass(frozen=True)
+class _Clustering:
+    every: Stretches
+    cutting: pieces.Cutting
+    sampled: np.ndarray  # the rows of `every` that were clustered
+    clusters: np.ndarray
+    crowding: np.ndarray
+    k_distance: np.ndarray
+    eps_m: float
+
+    @property
+    def share(self) -> float:
+        return float(np.mean(self.clusters >= 0))
+
+
 def find(paths: Paths, water: Water, settings: RouteSettings, progress: Progress) -> Found:
-    progress(0.0, "Cutting voyages at their feature points")
-    every, cutting = pieces.cut(paths, settings)
-    sampled = np.isin(every.voyage, sample(np.arange(len(paths)), settings.max_sample, settings.seed))
-    some = every[sampled]
-    if len(some) <= settings.min_lns:
-        return Found([], every)
+    progress(0.0, "Clustering sub-trajectories")
+    chosen = _cluster(paths, settings, 1)
+    if settings.eps_m is None and not (chosen and chosen.share >= _ENOUGH):
+        # In a wide, thinly sailed lane, short pieces lie too far apart to look alike.
+        coarser = (_cluster(paths, settings, coarseness) for coarseness in (2, 4))
+        chosen = next((other for other in coarser if other and other.share >= _ENOUGH), chosen)
+    if chosen is None:
+        return Found([], pieces.cut(paths, settings, 1)[0])
 
-    progress(0.05, "Clustering sub-trajectories")
-    shapes = paths.shapes(some, COARSE)
-    neighbours, gaps_m = _neighbours(some, shapes, settings)
-    k_distance = np.sort(gaps_m, axis=1)[:, settings.min_lns - 2]
-    finite = np.sort(k_distance[np.isfinite(k_distance)])
-    if not len(finite):
-        return Found([], every)
-    # Two pieces of one lane can be half a length out of step, merely by where they were cut.
-    usual_m = float(np.clip(np.quantile(finite, _CORE_SHARE), 0.55 * cutting.longest_m, cutting.longest_m))
-    eps_m = settings.eps_m or usual_m
-    reach_m = _ACROSS * eps_m
-    clusters = _dbscan(neighbours, gaps_m, eps_m, settings.min_lns)
+    every, cutting, eps_m, reach_m = chosen.every, chosen.cutting, chosen.eps_m, _ACROSS * chosen.eps_m
+    tracing = chosen.clusters, chosen.crowding, reach_m, settings.min_voyages
+    lines = lanes.trace(paths, water, every[chosen.sampled], *tracing, progress.part(0.3, 0.95))
 
-    crowding = 1 / (10.0 + np.minimum(gaps_m, 2 * eps_m).mean(axis=1))
-    lines = lanes.trace(paths, water, some, clusters, crowding, reach_m, settings.min_voyages, progress.part(0.3, 0.95))
-
-    every_shape, noise = paths.shapes(every, COARSE), np.flatnonzero(sampled)[clusters < 0]
+    every_shape, noise = paths.shapes(every, COARSE), chosen.sampled[chosen.clusters < 0]
 
     def share_out(lines: list[np.ndarray]) -> tuple[list[Route], Stretches]:
         labels = lanes.assign(lines, every_shape, reach_m)
@@ -57,14 +63,34 @@ def find(paths: Paths, water: Water, settings: RouteSettings, progress: Progress
         left = ~np.isin(labels, [labels[rows[0]] for rows in kept])
         return [Route(lines[labels[rows[0]]], every[rows]) for rows in kept], every[left]
 
-    routes, left = share_out([route.line for route in lanes.link(share_out(lines)[0], paths, water, reach_m)])
+    linked = lanes.link(share_out(lines)[0], paths, water, reach_m)
+    routes, left = share_out([route.line for route in lanes.without_stubs(linked, paths, reach_m)])
     summary = [
         f"Turns over {cutting.turn_deg_min:.3g}°/min and speed changes over {cutting.speed_kn_min:.2g} kn/min cut "
         f"the voyages into {len(every):,} sub-trajectories of up to {cutting.longest_m:,.0f} m.",
         f"DBSCAN ran with eps {eps_m:,.0f} m, {'as set' if settings.eps_m else 'chosen from the data'}.",
     ]
-    plot = k_distance_plot(finite, "Sub-trajectories", "m", [{"label": "eps", "y": eps_m}])
+    plot = k_distance_plot(chosen.k_distance, "Sub-trajectories", "m", [{"label": "eps", "y": eps_m}])
     return Found(routes, left, summary, [plot], {"eps_m": eps_m, **asdict(cutting)})
+
+
+def _cluster(paths: Paths, settings: RouteSettings, coarseness: int) -> _Clustering | None:
+    """None where no piece has enough neighbours at any eps."""
+    every, cutting = pieces.cut(paths, settings, coarseness)
+    sampled = np.flatnonzero(np.isin(every.voyage, sample(np.arange(len(paths)), settings.max_sample, settings.seed)))
+    if len(sampled) <= settings.min_lns:
+        return None
+    neighbours, gaps_m = _neighbours(every[sampled], paths.shapes(every[sampled], COARSE), settings)
+    k_distance = np.sort(gaps_m, axis=1)[:, settings.min_lns - 2]
+    k_distance = np.sort(k_distance[np.isfinite(k_distance)])
+    if not len(k_distance):
+        return None
+    # Two pieces of one lane can be half a length out of step, merely by where they were cut.
+    usual_m = float(np.clip(np.quantile(k_distance, _CORE_SHARE), 0.55 * cutting.longest_m, cutting.longest_m))
+    eps_m = settings.eps_m or usual_m
+    clusters = _dbscan(neighbours, gaps_m, eps_m, settings.min_lns)
+    crowding = 1 / (10.0 + np.minimum(gaps_m, 2 * eps_m).mean(axis=1))
+    return _Clustering(every, cutting, sampled, clusters, crowding, k_distance, eps_m)
 
 
 def _neighbours(some: Stretches, shapes: np.ndarray, settings: RouteSettings) -> tuple[np.ndarray, np.ndarray]:

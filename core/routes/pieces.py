@@ -22,7 +22,7 @@ class Cutting:
     longest_m: float
 
 
-def cut(paths: Paths, settings: RouteSettings) -> tuple[Stretches, Cutting]:
+def cut(paths: Paths, settings: RouteSettings, coarseness: int) -> tuple[Stretches, Cutting]:
     """The observed parts of all voyages, in order. Long straight parts are divided evenly, because two
     pieces of one lane only look alike when they are about equally long."""
     turn, change = _rates(paths)
@@ -30,7 +30,7 @@ def cut(paths: Paths, settings: RouteSettings) -> tuple[Stretches, Cutting]:
     cutting = Cutting(
         settings.turn_deg_min or max(float(np.quantile(turn, 1 - _FEATURE_SHARE)), 5.0),
         settings.speed_kn_min or max(float(np.quantile(change, 1 - _FEATURE_SHARE)), 0.5),
-        float(np.clip(2 * np.median(legs_m), 600.0, 5000.0)) if len(legs_m) else 600.0,
+        coarseness * (float(np.clip(2 * np.median(legs_m), 600.0, 5000.0)) if len(legs_m) else 600.0),
     )
     strength = np.maximum(turn / cutting.turn_deg_min, change / cutting.speed_kn_min)
     bounds = true_runs(paths.seen)

@@ -84,3 +84,10 @@ def test_compare_scores_every_method(river, tmp_path):
     # Ships lie a Rayleigh-distributed 40 m from the planted line: 50 m on average.
     assert float(rows["GRU auto-encoder"]["D_avg DTW (m)"]) == pytest.approx(50, abs=15)
     assert rows["MD-DBSCAN"]["D_avg DTW (m)"] == ""
+
+
+def test_a_wide_thinly_sailed_lane(tmp_path):
+    line = np.stack([20_000 * T, 1500 * np.sin(np.pi * T)], axis=1)
+    sea = Sea().sail("sea", line, 12, spread_m=150)
+    (lane,) = sea.read(routes(sea.study(tmp_path), "--method", "md"), "routes")
+    assert widest_gap_m(lane["shape"], line) < 400
