@@ -36,7 +36,7 @@ SEINE = DATA / "seine"
 SEINE_KINDS = ("overtaking", "u_turn", "overspeed")
 SEINE_SLACK_S = 300  # events.csv gives one instant for a manoeuvre of minutes
 PAPER = {"accuracy": 0.8896, "precision": 0.9649, "f1": 0.9287}
-TRAINING_STEPS = 1000
+TRAINING_STEPS = 3000
 
 
 def imported(name, *arguments):
