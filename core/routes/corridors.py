@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 import shapely
 from scipy.ndimage import gaussian_filter1d, median_filter
@@ -36,9 +38,9 @@ def corridor(route: Route, sections: Sections) -> shapely.Polygon:
 
 
 def _narrowest(offsets_m: np.ndarray) -> tuple[float, float]:
-    """The narrowest interval that holds 90% of the crossings, to the nearest whole voyage."""
+    """The narrowest interval that holds at least 90% of the crossings."""
     ordered = np.sort(offsets_m[~np.isnan(offsets_m)])
-    held = max(1, round(HELD * len(ordered)))
+    held = math.ceil(HELD * len(ordered))
     first = int(np.argmin(ordered[held - 1 :] - ordered[: len(ordered) - held + 1]))
     # Its edges lie between the last voyage inside and the first outside, or smoothing would drop the last.
     out, low, high, beyond = np.pad(ordered, 1, mode="edge")[[first, first + 1, first + held, first + held + 1]]
