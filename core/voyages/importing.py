@@ -34,6 +34,8 @@ from .steps import VoyageSettings, corrections
 from .workers import Workers, workers_at
 
 PARTITION_ROWS = 500_000
+# So many fixes wait, to occupy the workers while the stops are written. More would only fill the disk.
+UNWRITTEN_ROWS = 10_000_000
 
 
 def run(files: list[Path], output: Path, area: Path | None, settings: VoyageSettings, progress: Progress) -> Outcome:
@@ -124,20 +126,36 @@ def _split(
     if not partitions:
         return tallies
 
-    writes: list[Callable[[], None]] = []
+    unwritten: deque[tuple[Partition, int]] = deque()  # each with the id of its first voyage
+    writes: deque[tuple[Partition, Callable[[], None]]] = deque()
+
+    def start_write() -> None:
+        partition, first_id = unwritten.popleft()
+        target = draft.fixes_path / f"{partition.stem.name}.parquet"
+        writes.append((partition, workers.start(write_fixes, partition.stem, target, first_id)))
+
+    def end_write() -> None:
+        partition, wait = writes.popleft()
+        wait()
+        partition.stem.with_suffix(".fixes").unlink()
 
     def voyages() -> Iterator[pa.Table]:
         started: deque[Callable[[], Tally]] = deque()
+        first_id = 0
         for number, partition in enumerate(partitions):
             progress(0.8 * number / len(partitions), "Splitting tracks into voyages")
             for ahead in _window(partitions[number : number + workers.width], workers)[len(started) :]:
                 started.append(workers.start(split_partition, ahead, settings))
             tallies.append(started.popleft()())
+            unwritten.append((partition, first_id))
+            first_id += tallies[-1].counts["voyages"]
+            while sum(waiting.rows for waiting, _ in unwritten) > UNWRITTEN_ROWS:
+                start_write()
+            while len(writes) > workers.width:
+                end_write()
             yield _take(partition, "voyages")
-        first_ids = accumulate((tally.counts["voyages"] for tally in tallies), initial=0)
-        for partition, first_id in zip(partitions, first_ids, strict=False):
-            target = draft.fixes_path / f"{partition.stem.name}.parquet"
-            writes.append(workers.start(write_fixes, partition.stem, target, first_id))
+        while unwritten:
+            start_write()
 
     def stops() -> Iterator[pa.Table]:
         for number, partition in enumerate(partitions):
@@ -146,8 +164,8 @@ def _split(
 
     features.write_layer(draft.voyages_path, "voyages", "LineString", voyages())
     features.write_layer(draft.voyages_path, "stops", "Point", stops())
-    for wait in writes:
-        wait()
+    while writes:
+        end_write()
     exits = pa.concat_tables(_take(partition, "exits") for partition in partitions)
     if len(exits):
         pq.write_table(exits, draft.folder / EXITS)

@@ -51,6 +51,7 @@ def test_order_files_and_partitions_do_not_matter(load, monkeypatch, seed):
     assert len(whole[2]) > 10
     random.Random(seed).shuffle(rows)
     monkeypatch.setattr(importing, "PARTITION_ROWS", 300)
+    monkeypatch.setattr(importing, "UNWRITTEN_ROWS", 300)
     monkeypatch.setattr(spill, "CHUNK_ROWS", 50)
     study = load(*dealt(load, rows, 3 + 5 * seed), *flags)
     assert result(study) == whole
@@ -111,6 +112,7 @@ def test_a_dask_cluster_that_loses_a_worker_gives_the_same(load, monkeypatch, tm
     distributed = pytest.importorskip("distributed")
     files = dealt(load, traffic(1), 6)
     monkeypatch.setattr(importing, "PARTITION_ROWS", 200)
+    monkeypatch.setattr(importing, "UNWRITTEN_ROWS", 200)
     alone = result(load(*files))
     options = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard": False}}
     with distributed.LocalCluster(n_workers=0, **options) as cluster, cluster.get_client() as client:
