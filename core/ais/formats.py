@@ -68,7 +68,7 @@ def _open(source: Source, settings: ReadSettings, stack: ExitStack) -> Sheet:
         head, _ = next(blocks, ("", 0))
     if nmea.is_nmea(head):
         return nmea.open_nmea(source, encoding)
-    is_binary = sum(not (letter.isprintable() or letter.isspace()) for letter in head[:1000]) > 10
+    is_binary = sum(letter < " " and not letter.isspace() for letter in head[:1000]) > 10
     if is_binary or head.lstrip().startswith(("{", "<?xml")):
         return containers.open_layer(source, settings.layer)
     return delimited.open_delimited(source, encoding, head)

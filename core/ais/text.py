@@ -21,8 +21,10 @@ def detect_encoding(source: Source) -> str:
         head = io.BufferedReader(stream).read(_HEAD_BYTES)
     if len(head) == _HEAD_BYTES:
         head = _whole_characters(head)
-    match = charset_normalizer.from_bytes(head, cp_isolation=_ENCODINGS, threshold=1.0).best()
-    return match.encoding if match else "utf_8"
+    matches = charset_normalizer.from_bytes(head, cp_isolation=_ENCODINGS, threshold=1.0)
+    # Bytes are hardly ever valid UTF-8 by chance, however odd a ship's name may look.
+    fitting = [name for match in matches for name in match.could_be_from_charset]
+    return "utf_8" if "utf_8" in fitting or not fitting else fitting[0]
 
 
 def _whole_characters(head: bytes) -> bytes:

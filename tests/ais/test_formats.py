@@ -54,7 +54,16 @@ def test_text_as_people_save_it(load, how):
     assert study.dropped == {}
 
 
-@pytest.mark.parametrize(("name", "encoding"), [("长江之星", "gbk"), ("SKJÆRGÅRD", "cp1252"), ("Étoile", "utf-8")])
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("长江之星", "gbk"),
+        ("SKJÆRGÅRD", "cp1252"),
+        ("Étoile", "utf-8"),
+        ("Guë Rîbé-Beçrönä", "utf-8"),
+        ("Femi 👩\u200d🎨\u200d✅", "utf-8"),
+    ],
+)
 def test_names_survive_their_encoding(load, name, encoding):
     assert load(text(changed(ROWS, Name=name)).encode(encoding)).vessels["367000001"]["name"] == name
 
