@@ -576,10 +576,6 @@
       <translation>向右过线</translation>
     </message>
     <message>
-      <source>Cutting voyages at their feature points</source>
-      <translation>正在按特征点切分航次</translation>
-    </message>
-    <message>
       <source>DBSCAN at several scales</source>
       <translation>多尺度 DBSCAN</translation>
     </message>
