@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,11 @@ class Study:
         if newer:
             raise UserError(f"'{self.folder}' was made by a newer Sealane: upgrade Sealane to open it.")
         return manifest
+
+    def observed_s(self, start_s: float, end_s: float) -> float:
+        """The seconds of a period that the AIS really covers."""
+        spans = ([datetime.fromisoformat(end).timestamp() for end in span] for span in self.manifest()["observed"])
+        return sum(max(min(last_s, end_s) - max(first_s, start_s), 0.0) for first_s, last_s in spans)
 
     @property
     def manifest_path(self) -> Path:

@@ -59,13 +59,13 @@ def find(paths: Paths, water: Water, encoded: Encoded, settings: RouteSettings, 
     for done, cluster in enumerate(clusters):
         progress(0.4 + 0.5 * done / len(clusters), "Drawing routes")
         drafts += draw(cluster)
-    labels = _labels([draft.cluster for draft in drafts], len(paths))
     if not plain:
         while copies := _near_copies(drafts):
             merged = [new for pair in copies for new in draw(_union(*(drafts[index].cluster for index in pair)))]
             taken = {index for pair in copies for index in pair}
             drafts = [draft for index, draft in enumerate(drafts) if index not in taken] + merged
-        labels = _labels([draft.cluster for draft in drafts], len(paths))
+    labels = _labels([draft.cluster for draft in drafts], len(paths))
+    if not plain:
         lines = np.array([resample(draft.line) for draft in drafts])
         _join(labels, shapes, lines)
         _expel(labels, shapes, lines, settings.min_voyages)

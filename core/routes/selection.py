@@ -52,9 +52,7 @@ def select(study: Study, settings: SelectionSettings) -> Selection:
 
     every = Paths.of(voyages, 60 * settings.unseen_min)
     paths = every if wanted.all() else Paths.of(voyages.take(np.flatnonzero(wanted)), 60 * settings.unseen_min)
-    spans_s = np.array([[_instant(text).timestamp() for text in span] for span in study.manifest()["observed"]])
-    observed_s = np.diff(np.clip(spans_s, start_s, end_s), axis=1).sum()
-    return Selection(every, paths, ships.filter(wanted), max(float(observed_s), 1.0) / _DAY_S)
+    return Selection(every, paths, ships.filter(wanted), max(study.observed_s(start_s, end_s), 1.0) / _DAY_S)
 
 
 def _period_s(settings: SelectionSettings) -> tuple[float, float]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
 
 import numpy as np
 import pyarrow.parquet as pq
@@ -41,8 +40,7 @@ class Traffic:
         self.start_s, self.end_s = chosen.start_ms / 1000, chosen.end_ms / 1000
         self.box: Box = chosen.box or self.manifest["bbox"]
         self.vessels = pq.read_table(study.vessels_path)
-        spans = [[datetime.fromisoformat(end).timestamp() for end in span] for span in self.manifest["observed"]]
-        self.observed_days = float(np.diff(np.clip(spans, self.start_s, self.end_s)).sum()) / 86_400
+        self.observed_days = study.observed_s(self.start_s, self.end_s) / 86_400
         if (settings.start or settings.end) and not self.observed_days:
             first, last = (end[:10] for end in self.manifest["period"])
             raise UserError(f"The study has no AIS in that period: choose observed days between {first} and {last}.")

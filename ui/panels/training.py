@@ -13,9 +13,8 @@ from ...core.steps import Outcome
 from ..context import Context
 from ..words import later, tooltip, tr
 from .base import StepPanel
+from .violations import DETECT_INPUTS
 from .zones_file import zones_layer
-
-_DETECT_INPUTS = "violations_inputs"  # where the Detect tab remembers its zones and model
 
 
 class TrainingPanel(StepPanel):
@@ -43,7 +42,7 @@ class TrainingPanel(StepPanel):
         self.column.insertWidget(self.column.indexOf(self.outcome), self.trained)
 
     def values(self) -> dict[str, Any] | None:
-        zones = QgsProject.instance().mapLayer(self.context.recall(_DETECT_INPUTS, {}).get("zones") or "")
+        zones = QgsProject.instance().mapLayer(self.context.recall(DETECT_INPUTS, {}).get("zones") or "")
         if zones is None:
             zones = zones_layer(self.context)
         if zones is None or zones.featureCount() == 0:
@@ -77,6 +76,6 @@ class TrainingPanel(StepPanel):
         self.outcome.show_outcome(self._cards.get(Path(self.models.currentData() or "")))
 
     def _use_chosen(self) -> None:
-        inputs = self.context.recall(_DETECT_INPUTS, {})
-        self.context.remember(_DETECT_INPUTS, {**inputs, "model": self.models.currentText()})
+        inputs = self.context.recall(DETECT_INPUTS, {})
+        self.context.remember(DETECT_INPUTS, {**inputs, "model": self.models.currentText()})
         self.context.panel_wanted.emit("ViolationsPanel")

@@ -18,6 +18,8 @@ from ..words import later, tr
 from .base import StepPanel
 from .zones_file import zones_layer
 
+DETECT_INPUTS = "violations_inputs"  # where this tab remembers its zones and model
+
 
 class ViolationsPanel(StepPanel):
     title = later("Detect")
@@ -52,7 +54,7 @@ class ViolationsPanel(StepPanel):
         return {**self.form.values(), "zones": zones, **model}
 
     def refresh(self) -> None:
-        study, chosen = self.context.study, self.context.recall("violations_inputs", {})
+        study, chosen = self.context.study, self.context.recall(DETECT_INPUTS, {})
         self.model.clear()
         self.model.addItem(tr("As shipped"), "")
         for path, card in (trained_models(study) if study else {}).items():
@@ -82,4 +84,4 @@ class ViolationsPanel(StepPanel):
     def _remember(self) -> None:
         layer = self.zones.currentLayer()
         chosen = {"zones": None if layer is None else layer.id(), "model": self.model.currentText()}
-        self.context.remember("violations_inputs", chosen)
+        self.context.remember(DETECT_INPUTS, chosen)
