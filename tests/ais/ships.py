@@ -1,45 +1,43 @@
 """Small AIS files with known content, and a study read back with none of the engine's code."""
 
-import csv
 import json
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
+import numpy as np
 import pyarrow.dataset
 import pyarrow.parquet
 import pyogrio
-import pyproj
 import pytest
+from fleet import GEOD, HEADER, KNOT, Fleet, cells, write
 
 from sealane.core.cli import execute
 from sealane.core.errors import UserError
 
-GEOD = pyproj.Geod(ellps="WGS84")
 START = datetime(2023, 3, 14, 13, 45, 10, tzinfo=UTC)
-KNOT_MS = 1852 / 3600
-HEADER = ["MMSI", "BaseDateTime", "LON", "LAT", "SOG", "COG"]
 
 
-class Ship:
-    """Its fixes are dicts under the names in `HEADER`, and any others given."""
+class Ship(Fleet):
+    """A fleet of one, reckoned fix by fix, with the six decimals that a supplier's file has."""
 
     def __init__(self, mmsi="367000001", lon=-70.5, lat=42.3, start=START, step_s=60, **others):
-        self.mmsi, self.lon, self.lat, self.time, self.step_s, self.others = mmsi, lon, lat, start, step_s, others
-        self.rows = []
+        super().__init__(start_s=start.timestamp())
+        self.mmsi, self.lon, self.lat, self.seconds, self.step_s, self.others = mmsi, lon, lat, 0, step_s, others
 
     def sail(self, fixes=12, knots=10.0, course=70.0):
-        for _ in range(fixes):
-            if self.rows:
-                self.lon, self.lat, _ = GEOD.fwd(self.lon, self.lat, course, knots * KNOT_MS * self.step_s)
-                self.time += timedelta(seconds=self.step_s)
-            cells = [self.mmsi, self.time, round(self.lon, 6), round(self.lat, 6), knots, course]
-            self.rows.append(dict(zip(HEADER, cells, strict=True)) | self.others)
-        return self
+        seconds, places = [], []
+        for fix in range(fixes):
+            if fix or self.ships:
+                self.lon, self.lat, _ = GEOD.fwd(self.lon, self.lat, course, knots * KNOT * self.step_s)
+                self.seconds += self.step_s
+            seconds.append(self.seconds)
+            places.append(complex(round(self.lon, 6), round(self.lat, 6)))
+        return self.add(self.mmsi, np.array(seconds), self.others, degrees=places, sog=knots, cog=course)
 
     def lie(self, fixes=10):
         return self.sail(fixes, 0.0)
 
     def wait(self, minutes):
-        self.time += timedelta(minutes=minutes)
+        self.seconds += 60 * minutes
         return self
 
 
@@ -57,21 +55,8 @@ def positions_only(rows):
     return changed(rows, SOG=None, COG=None)
 
 
-def cells(rows):
-    def spelled(value):
-        return value.strftime("%Y-%m-%dT%H:%M:%S") if isinstance(value, datetime) else str(value)
-
-    return [list(rows[0]), *([spelled(value) for value in row.values()] for row in rows)]
-
-
 def text(rows, separator=","):
     return "".join(separator.join(row) + "\n" for row in cells(rows))
-
-
-def write(path, rows):
-    with path.open("w", newline="", encoding="utf-8") as file:
-        csv.writer(file).writerows(cells(rows))
-    return path
 
 
 class Loaded:

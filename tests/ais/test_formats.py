@@ -12,7 +12,8 @@ import pyogrio
 import pyproj
 import pytest
 import shapely
-from ais.ships import Ship, cells, changed, text
+from ais.ships import Ship, changed, text
+from fleet import cells
 
 from sealane.core.ais import limits
 from sealane.core.cli import execute

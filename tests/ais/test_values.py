@@ -4,7 +4,8 @@ import math
 
 import pyarrow as pa
 import pytest
-from ais.ships import HEADER, Ship, cells, changed, positions_only, text
+from ais.ships import Ship, changed, positions_only, text
+from fleet import HEADER, cells
 
 from sealane.core.ais import values
 from sealane.core.ais.ship_types import ship_type

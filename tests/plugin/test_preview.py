@@ -1,5 +1,6 @@
 import pytest
-from ais.ships import Ship, changed, text, write
+from ais.ships import Ship, changed, text
+from fleet import write
 from qgis.core import QgsProject, QgsVectorLayer
 
 from sealane.ui.panels.preview import Preview

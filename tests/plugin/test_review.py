@@ -2,10 +2,10 @@ import json
 
 import pytest
 from desktop import river
+from fleet import WUHAN
 from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtTest import QTest
 from qgis.PyQt.QtWidgets import QTableWidget
-from violations.helm import WUHAN
 
 from sealane.core.cli import execute
 from sealane.core.violations.verdicts import Verdicts

@@ -1,8 +1,8 @@
 import os
 
 import pytest
+from fleet import Fleet, straight
 from qgis.core import QgsFeature, QgsGeometry, QgsPointXY, QgsProject, QgsVectorLayer
-from sailing import Waters, straight
 
 from sealane.ui.layers import chart
 from sealane.ui.panels import report
@@ -10,7 +10,7 @@ from sealane.ui.panels import report
 
 @pytest.fixture
 def waters(robot):
-    waters = Waters(robot.work).ship(straight((0, -950), (0, 999))).ship(straight((300, 999), (300, -950))).load()
+    waters = Fleet(robot.work).ship(straight((0, -950), (0, 999))).ship(straight((300, 999), (300, -950))).load()
     robot.context.open_study(waters.study)
     return waters
 

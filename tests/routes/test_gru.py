@@ -3,7 +3,8 @@ import shutil
 import numpy as np
 import pytest
 import shapely
-from planted import PAPER_SHAPES, Sea, T, routes, widest_gap_m
+from fleet import Fleet
+from routes.planted import PAPER_SHAPES, T, routes, widest_gap_m
 
 from sealane.core.cli import execute
 from sealane.core.errors import UserError
@@ -15,10 +16,10 @@ LANE = np.stack([8000 * T, 600 * np.sin(np.pi * T)], axis=1)
 
 @pytest.fixture(scope="module")
 def paper_test(tmp_path_factory):
-    sea = Sea()
+    sea = Fleet(tmp_path_factory.mktemp("paper"))
     for (name, line), kind in zip(PAPER_SHAPES.items(), (70, 60, 52), strict=True):
-        sea.sail(name, line, kind=kind)
-    return sea, sea.study(tmp_path_factory.mktemp("paper"))
+        sea.ply(name, line, kind=kind)
+    return sea, sea.load().study
 
 
 @pytest.mark.parametrize("flags", [(), ("--preset", "paper"), ("--clustering", "plain")], ids=str)
@@ -84,8 +85,8 @@ def test_too_few_voyages_leave_the_earlier_result(paper_test):
 
 @pytest.mark.parametrize("place", [(-70.5, 42.3), (179.97, -65.0)], ids=["boston", "date line"])
 def test_a_lane_sailed_both_ways_is_a_pair_of_routes(tmp_path, place):
-    sea = Sea(*place).sail("out", LANE, 12).sail("home", LANE[::-1])
-    result = routes(sea.study(tmp_path), *QUICK)
+    sea = Fleet(tmp_path, *place).ply("out", LANE, 12).ply("home", LANE[::-1])
+    result = routes(sea.load().study, *QUICK)
     assert sea.members(result) == {0: ["out"] * 12, 1: ["home"] * 10}
     out, home = sea.read(result, "routes")
     assert widest_gap_m(out["shape"], LANE) < 120
@@ -96,10 +97,10 @@ def test_a_lane_sailed_both_ways_is_a_pair_of_routes(tmp_path, place):
 
 def test_dense_ferry_lines_and_a_sparse_sea_lane_in_one_run(tmp_path):
     ferry = np.stack([2000 * T, 0 * T], axis=1)
-    sea = Sea().sail("south", ferry, 60, (10, 14), 15).sail("north", np.add(ferry, [0, 500]), 60, (10, 14), 15)
-    sea.sail("sea", np.stack([40_000 * T, 0 * T + 20_000], axis=1), 7, spread_m=900)
-    sea.sail("stray", np.stack([0 * T, -6000 * T], axis=1), 1).sail("worse", np.stack([0 * T, -9000 * T], axis=1), 1)
-    study = sea.study(tmp_path)
+    sea = Fleet(tmp_path).ply("south", ferry, 60, (10, 14), 15).ply("north", np.add(ferry, [0, 500]), 60, (10, 14), 15)
+    sea.ply("sea", np.stack([40_000 * T, 0 * T + 20_000], axis=1), 7, spread_m=900)
+    sea.ply("stray", np.stack([0 * T, -6000 * T], axis=1), 1).ply("worse", np.stack([0 * T, -9000 * T], axis=1), 1)
+    study = sea.load().study
     expected = [["north"] * 60, ["sea"] * 7, ["south"] * 60, ["stray", "worse"]]
     for flags in ((), ("--max-sample", 50)):
         result = routes(study, *QUICK, *flags)
@@ -111,8 +112,8 @@ def test_dense_ferry_lines_and_a_sparse_sea_lane_in_one_run(tmp_path):
 
 def test_no_route_crosses_an_island_that_ships_pass_on_both_sides(tmp_path):
     bulge = np.stack([10_000 * T - 5000, 330 * np.exp(-(((T - 0.5) / 0.15) ** 2))], axis=1)
-    sea = Sea().sail("north", bulge, 8, spread_m=15).sail("south", bulge * [1, -1], 8, spread_m=15)
-    result = routes(sea.study(tmp_path), *QUICK, "--eps", 1000)
+    sea = Fleet(tmp_path).ply("north", bulge, 8, spread_m=15).ply("south", bulge * [1, -1], 8, spread_m=15)
+    result = routes(sea.load().study, *QUICK, "--eps", 1000)
     island = shapely.Point(0, 0).buffer(220)
     (decoded,), (route,) = sea.read(result, "decoded_routes"), sea.read(result, "routes")
     assert decoded["shape"].intersects(island)
@@ -124,8 +125,8 @@ def test_no_route_crosses_an_island_that_ships_pass_on_both_sides(tmp_path):
 @pytest.mark.parametrize("method", ["gru", "md"])
 def test_unobserved_legs_shape_no_route(tmp_path, method):
     cape = np.stack([16_000 * T - 8000, 1000 * np.exp(-(((T - 0.5) / 0.06) ** 2))], axis=1)
-    sea = Sea().sail("heard", cape, 9, (150, 200)).sail("lost", cape, 14, (150, 200), lost=(0.39, 0.61))
-    result = routes(sea.study(tmp_path), *QUICK, "--method", method)
+    sea = Fleet(tmp_path).ply("heard", cape, 9, (150, 200)).ply("lost", cape, 14, (150, 200), lost=(0.39, 0.61))
+    result = routes(sea.load().study, *QUICK, "--method", method)
     land = shapely.box(-300, -300, 300, 600)
     shapes = [row["shape"] for layer in ("routes", "corridors") for row in sea.read(result, layer)]
     assert not shapely.intersects(shapes, land).any()
@@ -135,9 +136,9 @@ def test_unobserved_legs_shape_no_route(tmp_path, method):
 @pytest.mark.parametrize("method", ["gru", "md"])
 def test_a_route_goes_round_a_headland_that_all_its_legs_cut(tmp_path, method):
     point = np.stack([6000 * T - 3000, 330 * np.exp(-(((T - 0.5) / 0.045) ** 2))], axis=1)
-    sea = Sea().sail("sparse", point, 12, spread_m=10, noise_m=5, knots=20, lost=(0.43, 0.57))
-    sea.sail("dense", point[::-1], 12, (200, 300), spread_m=20, noise_m=5)
-    result = routes(sea.study(tmp_path), *QUICK, "--method", method)
+    sea = Fleet(tmp_path).ply("sparse", point, 12, spread_m=10, noise_m=5, knots=20, lost=(0.43, 0.57))
+    sea.ply("dense", point[::-1], 12, (200, 300), spread_m=20, noise_m=5)
+    result = routes(sea.load().study, *QUICK, "--method", method)
     headland = shapely.box(-80, -100, 80, 180)
     assert shapely.intersects([row["shape"] for row in sea.read(result, "clusters")], headland).sum() >= 12
     lines = [row["shape"] for row in sea.read(result, "routes")]
@@ -146,5 +147,5 @@ def test_a_route_goes_round_a_headland_that_all_its_legs_cut(tmp_path, method):
 
 
 def test_a_voyage_bound_elsewhere_does_not_count(tmp_path):
-    sea = Sea().sail("ferry", LANE, 30).sail("other", LANE + np.outer(T**3, [0, 1000]), 1)
-    assert sea.members(routes(sea.study(tmp_path), *QUICK)) == {0: ["ferry"] * 30, -1: ["other"]}
+    sea = Fleet(tmp_path).ply("ferry", LANE, 30).ply("other", LANE + np.outer(T**3, [0, 1000]), 1)
+    assert sea.members(routes(sea.load().study, *QUICK)) == {0: ["ferry"] * 30, -1: ["other"]}

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 import shapely
-from planted import PAPER_SHAPES, Sea, T, routes, widest_gap_m
+from fleet import Fleet
+from routes.planted import PAPER_SHAPES, T, routes, widest_gap_m
 
 from sealane.core.cli import execute
 
@@ -11,8 +12,9 @@ MEANDER = np.stack([1500 * np.sin(3 * np.pi * T), 5000 * T], axis=1)
 
 @pytest.fixture(scope="module")
 def river(tmp_path_factory):
-    sea = Sea().sail("up", MEANDER, 30, noise_m=5).sail("down", MEANDER[::-1], 20, noise_m=5, knots=13)
-    return sea, sea.study(tmp_path_factory.mktemp("river"))
+    sea = Fleet(tmp_path_factory.mktemp("river")).ply("up", MEANDER, 30, noise_m=5)
+    sea.ply("down", MEANDER[::-1], 20, noise_m=5, knots=13)
+    return sea, sea.load().study
 
 
 @pytest.mark.parametrize("similarity", ["md", "dtw", "lcss", "none"])
@@ -38,8 +40,8 @@ def test_the_typical_track_has_the_local_course_and_speed(river):
 
 @pytest.mark.parametrize("method", ["gru", "md"])
 def test_corridors_hold_nine_in_ten_crossings(tmp_path, method):
-    sea = Sea().sail("east", np.stack([9000 * T, 0 * T], axis=1), 80, spread_m=70)
-    result = routes(sea.study(tmp_path), "--method", method, "--training-steps", 100)
+    sea = Fleet(tmp_path).ply("east", np.stack([9000 * T, 0 * T], axis=1), 80, spread_m=70)
+    result = routes(sea.load().study, "--method", method, "--training-steps", 100)
     (corridor,) = sea.read(result, "corridors")
     tracks = [row["shape"] for row in sea.read(result, "clusters") if row["route_id"] == 0]
     gates = [shapely.LineString([(x, -2000), (x, 2000)]) for x in range(1000, 8000, 250)]
@@ -48,10 +50,10 @@ def test_corridors_hold_nine_in_ten_crossings(tmp_path, method):
 
 
 def test_the_papers_three_shapes(tmp_path):
-    sea = Sea()
+    sea = Fleet(tmp_path)
     for name, line in PAPER_SHAPES.items():
-        sea.sail(name, line)
-    result = routes(sea.study(tmp_path), "--method", "md")
+        sea.ply(name, line)
+    result = routes(sea.load().study, "--method", "md")
     members = sea.members(result)
     assert len(sea.read(result, "routes")) == 3
     for row in sea.read(result, "routes"):
@@ -62,17 +64,17 @@ def test_the_papers_three_shapes(tmp_path):
 def test_out_and_back_without_a_stop_is_two_lanes(tmp_path):
     turn = np.linspace(-np.pi / 2, np.pi / 2, 20)
     hairpin = [(0, -100), *zip(5000 + 100 * np.cos(turn), 100 * np.sin(turn), strict=True), (0, 100)]
-    sea = Sea().sail("tour", hairpin, 25, spread_m=20, noise_m=5)
-    result = routes(sea.study(tmp_path), "--method", "md")
+    sea = Fleet(tmp_path).ply("tour", hairpin, 25, spread_m=20, noise_m=5)
+    result = routes(sea.load().study, "--method", "md")
     assert sorted(round(row["mean_cog"], -1) for row in sea.read(result, "routes")) == [90, 270]
 
 
 def test_one_ship_lapping_is_no_lane(tmp_path):
     laps = np.linspace(0, 30 * np.pi, 3000)
-    sea = Sea().sail("survey", 1500 * np.stack([np.cos(laps), np.sin(laps)], axis=1), 1, (1500, 1501))
+    sea = Fleet(tmp_path).ply("survey", 1500 * np.stack([np.cos(laps), np.sin(laps)], axis=1), 1, (1500, 1501))
     for heading in range(5):
-        sea.sail("lone", np.outer(9000 + 4000 * T, [np.cos(heading), np.sin(heading)]), 1)
-    assert sea.read(routes(sea.study(tmp_path), "--method", "md"), "routes") == []
+        sea.ply("lone", np.outer(9000 + 4000 * T, [np.cos(heading), np.sin(heading)]), 1)
+    assert sea.read(routes(sea.load().study, "--method", "md"), "routes") == []
 
 
 def test_compare_scores_every_method(river, tmp_path):
@@ -88,6 +90,6 @@ def test_compare_scores_every_method(river, tmp_path):
 
 def test_a_wide_thinly_sailed_lane(tmp_path):
     line = np.stack([20_000 * T, 1500 * np.sin(np.pi * T)], axis=1)
-    sea = Sea().sail("sea", line, 12, spread_m=150)
-    (lane,) = sea.read(routes(sea.study(tmp_path), "--method", "md"), "routes")
+    sea = Fleet(tmp_path).ply("sea", line, 12, spread_m=150)
+    (lane,) = sea.read(routes(sea.load().study, "--method", "md"), "routes")
     assert widest_gap_m(lane["shape"], line) < 400

@@ -3,9 +3,9 @@ import pyproj
 import pytest
 import rasterio
 import shapely
+from fleet import Fleet, rows_of, straight
 from hypothesis import given
 from hypothesis import strategies as st
-from sailing import Waters, rows_of, straight
 
 from sealane.core.cli import execute
 from sealane.core.errors import UserError
@@ -43,7 +43,7 @@ def test_a_leg_is_shared_as_its_length_within_each_cell(corners):
 
 @pytest.mark.parametrize(("lon", "lat"), [(4, 0), (10, 78), (180, -17), (-74, 40)])
 def test_the_raster_sums_to_the_hours_sailed_anywhere(tmp_path, lon, lat):
-    random, waters = np.random.default_rng(3), Waters(tmp_path, lon, lat)
+    random, waters = np.random.default_rng(3), Fleet(tmp_path, lon, lat)
     for _ in range(12):
         waters.ship(straight(*random.uniform(-4000, 4000, (2, 2)), 21), every_s=random.integers(40, 90, 20))
     found = hours(waters.load())
@@ -52,7 +52,7 @@ def test_the_raster_sums_to_the_hours_sailed_anywhere(tmp_path, lon, lat):
 
 
 def test_a_sparse_and_a_dense_reporter_give_the_same_even_density(tmp_path):
-    waters = Waters(tmp_path).ship(straight((-1000, 50), (1000, 50), 2), every_s=300)
+    waters = Fleet(tmp_path).ship(straight((-1000, 50), (1000, 50), 2), every_s=300)
     waters.ship(straight((-1000, 1050), (1000, 1050), 101), every_s=3).load().run("density", "d.tif", "--cell-m", 100)
     with rasterio.open(waters.study / "d.tif") as raster:
         places = waters.degrees([(x, y) for x in range(-950, 1000, 100) for y in (50, 1050)])
@@ -62,13 +62,13 @@ def test_a_sparse_and_a_dense_reporter_give_the_same_even_density(tmp_path):
 
 
 def test_unobserved_legs_are_in_the_first_band_only_and_gaps_in_neither(tmp_path):
-    waters = Waters(tmp_path).ship(straight((0, 0), (0, 12_000), 7), every_s=[240, 900, 240, 7200, 240, 240]).load()
+    waters = Fleet(tmp_path).ship(straight((0, 0), (0, 12_000), 7), every_s=[240, 900, 240, 7200, 240, 240]).load()
     assert hours(waters).sum(axis=(1, 2)) * 3600 == pytest.approx([1860, 960], rel=1e-5)
     assert waters.outcome["unseen_hours"] == pytest.approx(0.25)
 
 
 def test_rest_types_period_and_area(tmp_path):
-    waters = Waters(tmp_path).ship(straight((-3000, 0), (3000, 0), 21), kind=80).ship([(500, 500)] * 61, knots=0)
+    waters = Fleet(tmp_path).ship(straight((-3000, 0), (3000, 0), 21), kind=80).ship([(500, 500)] * 61, knots=0)
     waters.ship(straight((0, -1000), (0, 1000), 11), kind=60).load()
     east = waters.degrees([(1500, 0)])[0, 0]
     for flags, minutes in {
@@ -82,7 +82,7 @@ def test_rest_types_period_and_area(tmp_path):
 
 
 def test_the_whole_world_keeps_a_leg_over_the_date_line_at_its_edges(tmp_path):
-    waters = Waters(tmp_path)
+    waters = Fleet(tmp_path)
     for lon in (-120, -60, 0, 60, 120, 179.97):
         waters.ship([((lon + step / 200 + 180) % 360 - 180, 10) for step in range(13)], in_degrees=True)
     found = hours(waters.load(), "--cell-m", 5000)[0]
@@ -90,7 +90,7 @@ def test_the_whole_world_keeps_a_leg_over_the_date_line_at_its_edges(tmp_path):
 
 
 def test_too_fine_a_grid_and_no_traffic_are_refused_and_the_earlier_raster_stays(tmp_path):
-    waters = Waters(tmp_path).ship(straight((0, 0), (9000, 9000), 41)).load()
+    waters = Fleet(tmp_path).ship(straight((0, 0), (9000, 9000), 41)).load()
     waters.run("density", "density.tif")
     before = (waters.study / "density.tif").read_bytes()
     for flags, cause in {
@@ -106,6 +106,6 @@ def test_too_fine_a_grid_and_no_traffic_are_refused_and_the_earlier_raster_stays
 
 @pytest.mark.parametrize("name", ["new-york-week.csv.gz", "us-coast-day.csv.gz"])
 def test_real_traffic_sums_to_the_hours_sailed(real_data, tmp_path, name):
-    waters = Waters(tmp_path)
+    waters = Fleet(tmp_path)
     execute(["voyages", str(real_data / "noaa" / name), "-o", str(waters.study)])
     assert hours(waters)[0].sum() == pytest.approx(hours_sailed(waters.study), rel=1e-5)

@@ -7,9 +7,9 @@ import pyogrio.raw
 import pyproj
 import pytest
 import shapely
+from fleet import START_S, Fleet, rows_of, straight
 from hypothesis import given
 from hypothesis import strategies as st
-from sailing import START_S, Waters, rows_of, straight
 
 from sealane.core.cli import execute
 from sealane.core.errors import UserError
@@ -41,7 +41,7 @@ def tally(crossings):
 
 
 def test_a_crossing_has_its_time_direction_speed_ship_and_offset(tmp_path):
-    waters = Waters(tmp_path).ship(straight((200, -1375), (200, 1125)), knots=np.linspace(7, 9, 11), name="ADA")
+    waters = Fleet(tmp_path).ship(straight((200, -1375), (200, 1125)), knots=np.linspace(7, 9, 11), name="ADA")
     (row,) = waters.ship(straight((600, -1000), (600, 1000))).load().crossings(GATE)
     assert row["time"].timestamp() - START_S == pytest.approx(330, abs=0.1)
     assert (row["direction"], row["name"], row["ship_type"], row["mmsi"]) == ("northbound", "ADA", "cargo", "244000001")
@@ -49,7 +49,7 @@ def test_a_crossing_has_its_time_direction_speed_ship_and_offset(tmp_path):
 
 
 def test_counts_by_direction_and_type_and_the_histogram(tmp_path):
-    waters = Waters(tmp_path)
+    waters = Fleet(tmp_path)
     for x, way, kind in [(-450, 1, 70), (-420, 1, 80), (30, 1, 80), (420, -1, 80)]:
         waters.ship(straight((x, -1010 * way), (x, 990 * way)), kind=kind, every_s=72)
     waters.load().crossings(GATE, "--bins", 4)
@@ -68,7 +68,7 @@ def test_counts_by_direction_and_type_and_the_histogram(tmp_path):
 
 
 def test_random_traffic_at_a_bent_gate_equals_brute_force(tmp_path):
-    random, waters = np.random.default_rng(0), Waters(tmp_path)
+    random, waters = np.random.default_rng(0), Fleet(tmp_path)
     for _ in range(120):
         course = np.cumsum(random.normal(0, 0.8, 80))
         seconds = random.choice([60, 120, 400, 2400], 80, p=[0.6, 0.3, 0.08, 0.02])
@@ -98,7 +98,7 @@ def test_ships_that_enter_a_ring_leave_it_again_even_through_corners_and_along_e
 
 @pytest.mark.parametrize(("way", "order", "x"), list(product((1, -1), (1, -1), (4.0, 4.00390625))))
 def test_a_fix_exactly_on_the_gate_or_its_bend_is_one_crossing(tmp_path, way, order, x):
-    waters = Waters(tmp_path).ship([(x, 52 + way * step / 512) for step in range(-5, 6)], in_degrees=True).load()
+    waters = Fleet(tmp_path).ship([(x, 52 + way * step / 512) for step in range(-5, 6)], in_degrees=True).load()
     (row,) = waters.crossings([(3.99, 51.995), (4.0, 52.0), (4.01, 52.0)][::order], in_degrees=True)
     assert (row["direction"], row["time"].timestamp()) == ({1: "northbound", -1: "southbound"}[way], START_S + 300)
 
@@ -106,18 +106,18 @@ def test_a_fix_exactly_on_the_gate_or_its_bend_is_one_crossing(tmp_path, way, or
 @pytest.mark.parametrize("side", [1, -1])
 def test_touching_the_gate_and_turning_back_is_no_crossing(tmp_path, side):
     track = [(4 + step / 1024, 52 + side * abs(step) / 512) for step in range(-5, 6)]
-    assert not Waters(tmp_path).ship(track, in_degrees=True).load().crossings([(3.99, 52), (4.01, 52)], in_degrees=True)
+    assert not Fleet(tmp_path).ship(track, in_degrees=True).load().crossings([(3.99, 52), (4.01, 52)], in_degrees=True)
 
 
 @pytest.mark.parametrize("with_speeds", [True, False])
 def test_a_ship_that_lies_on_the_gate_counts_once_if_it_goes_on_and_else_never(tmp_path, with_speeds):
-    random, waters = np.random.default_rng(2), Waters(tmp_path)
+    random, waters = np.random.default_rng(2), Fleet(tmp_path)
 
     def lie(mmsi, x, arrives, leaves_to, swing_m=0):
         rest = random.normal((x, 0), 4, (600, 2)) + np.outer(np.sin(np.arange(600) / 20), (0, swing_m))
         before = straight((x, -2000), (x, -200), 10) if arrives else []
         after = straight((x, leaves_to / 10), (x, leaves_to), 10) if leaves_to else []
-        knots = [6.5] * len(before) + [0.1] * 600 + [6.5] * len(after) if with_speeds else ""
+        knots = [6.5] * len(before) + [0.1] * 600 + [6.5] * len(after) if with_speeds else np.nan
         waters.ship([*before, *rest, *after], mmsi, knots=knots)
 
     for number in range(8):
@@ -134,13 +134,13 @@ def test_a_ship_that_lies_on_the_gate_counts_once_if_it_goes_on_and_else_never(t
 
 
 def test_a_ferry_too_short_for_a_voyage_and_a_slow_drift_are_counted(tmp_path):
-    waters = Waters(tmp_path).ship([(0, y) for y in (-90, -30, 30, 90, 30, -30, -90)], every_s=20, knots=5.8)
+    waters = Fleet(tmp_path).ship([(0, y) for y in (-90, -30, 30, 90, 30, -30, -90)], every_s=20, knots=5.8)
     rows = waters.ship(straight((100, -1503), (100, 1500), 400), knots=0.2).load().crossings(GATE)
     assert [(row["mmsi"][-1], row["direction"][0]) for row in rows] == [("1", "n"), ("1", "s"), ("2", "n")]
 
 
 def test_unobserved_legs_are_counted_apart_and_gaps_not_at_all(tmp_path):
-    waters = Waters(tmp_path)
+    waters = Fleet(tmp_path)
     for silence_s in (240, 600, 5400):
         waters.ship([(0, -1300), (0, -1000), (0, 1000), (0, 1300)], every_s=[60, silence_s, 60])
     assert [row["observed"] for row in waters.load().crossings(GATE)] == [True, False]
@@ -162,7 +162,7 @@ def save(path, shapes, crs, names=None, **options):
 )
 def test_any_crs_and_the_date_line_give_true_offsets(tmp_path, lon, lat, crs):
     waters = (
-        Waters(tmp_path, lon, lat).ship(straight((-1250, 1050), (750, -950))).ship(straight((300, -950), (300, 999)))
+        Fleet(tmp_path, lon, lat).ship(straight((-1250, 1050), (750, -950))).ship(straight((300, -950), (300, 999)))
     )
     line = np.column_stack(pyproj.Transformer.from_crs(4326, crs, always_xy=True).transform(*waters.degrees(GATE).T))
     rows = waters.load().crossings(save(tmp_path / "gate.shp", [shapely.LineString(line)], f"EPSG:{crs}", ["Sound"]))
@@ -173,7 +173,7 @@ def test_any_crs_and_the_date_line_give_true_offsets(tmp_path, lon, lat, crs):
 
 
 def test_a_gate_in_two_parts_names_that_repeat_and_a_result_as_the_gates(tmp_path):
-    waters = Waters(tmp_path).ship(straight((0, -950), (0, 999))).ship(straight((400, -950), (400, 999))).load()
+    waters = Fleet(tmp_path).ship(straight((0, -950), (0, 999))).ship(straight((400, -950), (400, 999))).load()
     parts = shapely.MultiLineString([waters.degrees([(-500, 0), (-200, 0)]), waters.degrees([(200, 0), (500, 0)])])
     rows = waters.crossings(save(tmp_path / "gates.gpkg", [parts] * 3, "EPSG:4326", ["x'); --", "x'); --", None]))
     assert [(row["gate"], row["offset_m"]) for row in rows] == [("x'); --", 500), ("x'); -- (2)", 500), ("Gate 3", 500)]
@@ -181,14 +181,14 @@ def test_a_gate_in_two_parts_names_that_repeat_and_a_result_as_the_gates(tmp_pat
 
 
 def test_a_gate_that_no_ship_crosses_still_has_its_layers(tmp_path):
-    waters = Waters(tmp_path).ship(straight((0, 100), (0, 2000))).load()
+    waters = Fleet(tmp_path).ship(straight((0, 100), (0, 2000))).load()
     assert waters.crossings(GATE) == rows_of(waters.study / "gates.gpkg", "histograms") == []
     assert "No ship crossed" in waters.outcome["summary"][-1]
 
 
 @pytest.mark.filterwarnings("ignore:'crs' was not provided")
 def test_bad_gates_are_refused_and_the_earlier_result_stays(tmp_path):
-    waters, line = Waters(tmp_path).ship(straight((0, -950), (0, 999))).load(), shapely.LineString([(4, 52), (4.1, 52)])
+    waters, line = Fleet(tmp_path).ship(straight((0, -950), (0, 999))).load(), shapely.LineString([(4, 52), (4.1, 52)])
     before = waters.crossings(GATE)
     (tmp_path / "text.gpkg").write_text("no layer")
     for path, cause in {
@@ -206,7 +206,7 @@ def test_bad_gates_are_refused_and_the_earlier_result_stays(tmp_path):
 
 
 def test_new_york_equals_brute_force(real_data, tmp_path):
-    waters = Waters(tmp_path)
+    waters = Fleet(tmp_path)
     execute(["voyages", str(real_data / "noaa" / "new-york-week.csv.gz"), "-o", str(waters.study)])
     gate = [(-74.06, 40.67), (-74.04, 40.665), (-74.018, 40.672)]
     expected = brute_force(waters.study, gate)

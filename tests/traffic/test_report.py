@@ -6,8 +6,9 @@ from html.parser import HTMLParser
 from xml.etree import ElementTree
 
 import pytest
+import shapely
+from fleet import Fleet, rows_of, straight, write_layer
 from matplotlib.image import imread
-from sailing import Waters, rows_of, straight
 
 from sealane.core.cli import execute
 from sealane.core.errors import UserError
@@ -42,17 +43,18 @@ class Page(HTMLParser):
 
 def build(folder, lon=4.0):
     """Six ships north at 8 kn, and two south at 16 kn through a 10 kn zone."""
-    waters = Waters(folder, lon)
+    waters = Fleet(folder, lon)
     for number in range(6):
         track = straight((100 + 5 * number, -2500), (100 + 5 * number, 2440), 21)
         waters.ship(track, start_s=3600 * number, knots=8, kind=70 if number else 80)
     for number, name in enumerate([HOSTILE, "INNOCENT"]):
         waters.ship(straight((-200, 2500), (-200, -2440), 21), every_s=30, start_s=9000 * number, knots=16, name=name)
-    waters.rows.append(waters.rows[0])
+    waters.ship([(100, -2500)], 244_000_001, knots=8, kind=80)  # its first fix again
     waters.load("--gap-min", "25")
-    ring = waters.degrees([(-900, -900), (900, -900), (900, 900), (-900, 900), (-900, -900)])
-    zones = waters.layer("zones.geojson", "Polygon", [({"name": HOSTILE, "max_kn": 10}, [ring])])
-    gates = waters.layer("gates.geojson", "LineString", [({"name": HOSTILE}, waters.degrees([(-500, 0), (500, 0)]))])
+    reach = {"name": HOSTILE, "max_kn": 10, "area": shapely.box(-900, -900, 900, 900)}
+    zones = waters.write_zones(folder / "zones.geojson", reach)
+    gate = waters.shape(shapely.LineString([(-500, 0), (500, 0)]))
+    gates = write_layer(folder / "gates.geojson", [({"name": HOSTILE}, gate)])
     waters.run("violations", "violations.gpkg", "--zones", zones, "--detector", "rules")
     waters.run("gates", "gates.gpkg", "--gates", gates, "--bins", 7)
     waters.run("density", "density.tif", "--cell-m", 50)
@@ -69,8 +71,8 @@ def built(tmp_path_factory):
 @pytest.fixture
 def waters(built, tmp_path):
     shutil.copytree(built.folder, tmp_path / "copy")
-    copy = Waters(tmp_path / "copy")
-    copy.rows = list(built.rows)
+    copy = Fleet(tmp_path / "copy")
+    copy.ships, copy.about = dict(built.ships), dict(built.about)
     return copy
 
 
@@ -173,4 +175,4 @@ def test_the_density_map_colours_only_where_ships_sailed(waters):
 
 
 def test_a_study_of_one_fix_has_a_report(tmp_path):
-    assert ["Kept as fixes", "1", "100.0%"] in report(Waters(tmp_path).ship([(0, 0)]).load()).rows
+    assert ["Kept as fixes", "1", "100.0%"] in report(Fleet(tmp_path).ship([(0, 0)]).load()).rows

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 import shapely
+from fleet import KNOT, WUHAN
 from hypothesis import given
 from hypothesis import strategies as st
-from violations.helm import KNOT, NOON, WUHAN, Waters
+from violations.judged import NOON, Waters
 
 U_TURN = [(300, 8), (40, 4), (150, 2.5, 180), (40, 4), (300, 8)]
 CREEP = [(400, 6), (600, 1.2), (400, 6)]
@@ -218,3 +219,23 @@ def test_the_same_manoeuvres_elsewhere_are_the_same_events(lon, lat, turned):
 
     assert len(found(Waters())) == 4
     assert found(Waters(lon, lat, turned)) == found(Waters())
+
+
+@pytest.mark.parametrize(("dock_m", "kinds"), [(60, []), (600, [("u_turn", "a")])])
+def test_with_sparse_positions_a_reversal_beside_a_dock_is_a_call(dock_m, kinds):
+    waters = Waters().sail("a", U_TURN, every_s=60)
+    apex = max(waters.ships["a"]["place"], key=lambda place: place.imag)
+    waters.sail("moored", [(900, 0)], (apex.real, apex.imag + dock_m), every_s=60)
+    assert waters.kinds(derived=True) == kinds
+
+
+@pytest.mark.parametrize(("dock_m", "kinds"), [(60, []), (600, [("underspeed", "a")])])
+def test_two_slow_legs_beside_a_dock_may_be_a_call(dock_m, kinds):
+    waters = Waters().sail("a", [(700, 6), (300, 1.2), (700, 6)], every_s=100)
+    middle = waters.ships["a"]["place"][8]
+    assert waters.sail("moored", [(900, 0)], (dock_m, middle.imag)).kinds() == kinds
+
+
+@pytest.mark.parametrize(("leg_s", "kinds"), [(200, [("underspeed", "a")]), (280, [])])
+def test_one_long_slow_leg_may_be_a_stop_and_a_dash(leg_s, kinds):
+    assert Waters().sail("a", [(4 * leg_s, 4), (leg_s + 1, 1.2), (4 * leg_s, 4)], every_s=leg_s).kinds() == kinds

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from fleet import sealane
 from violations import seine
-from violations.helm import sealane
 
 from sealane.core.simulation.agreement import Agreement, match
 from sealane.core.simulation.scene import simulate

@@ -7,7 +7,8 @@ from dataclasses import replace
 import pyogrio
 import pytest
 import shapely
-from violations.helm import NOON, WUHAN, Waters, sealane
+from fleet import WUHAN, sealane
+from violations.judged import NOON, Waters
 
 from sealane.core.errors import UserError
 from sealane.core.violations import sources
@@ -27,7 +28,9 @@ def traffic(start_s=START_S):
 
 @pytest.fixture
 def study(tmp_path):
-    ais = traffic().write(tmp_path / "ais.csv", {FAST: "=1+1"})
+    waters = traffic()
+    waters.about[FAST] = {"VesselName": "=1+1"}
+    ais = waters.write(tmp_path / "ais.csv")
     with ais.open("a") as file:
         file.write("244000009,2024-06-01T13:50:00+00:00,181,91,102.3,360,LOST\n")
     sealane("voyages", ais, "-o", tmp_path / "study")

@@ -5,9 +5,10 @@ from datetime import UTC, datetime
 import numpy as np
 import pytest
 import shapely
+from fleet import KNOT, WUHAN
 from hypothesis import given
 from hypothesis import strategies as st
-from violations.helm import KNOT, NOON, WUHAN, Waters
+from violations.judged import NOON, Waters
 
 from sealane.core.violations.detect import bound, combine
 from sealane.core.violations.events import Event

@@ -6,7 +6,8 @@ import pyogrio.raw
 import pyproj
 import pytest
 import shapely
-from violations.helm import WUHAN, Waters, sealane
+from fleet import WUHAN, sealane
+from violations.judged import Waters
 
 from sealane.core.errors import UserError
 from sealane.core.violations import zones as reader
@@ -81,14 +82,14 @@ def test_any_crs_gives_the_same_area(tmp_path, crs, lon, lat, name):
     waters, to_crs = Waters(lon, lat), pyproj.Proj(crs)
     area = shapely.transform(waters.shape(shapely.box(-900, -900, 900, 900)), to_crs, interleaved=False)
     (zone,) = read_zones(save(tmp_path / name, area, crs, MAX_KN=8.0))
-    east, north = waters.degrees([-905, -895, 895, 905], [0] * 4)
+    east, north = waters.degrees([(x, 0) for x in (-905, -895, 895, 905)]).T
     assert zone.contains((east + 180) % 360 - 180, north).tolist() == [False, True, True, False]
     assert zone.rules.max_kn == 8
 
 
 def test_a_polygon_that_crosses_itself_keeps_both_halves(tmp_path):
     (zone,) = read(tmp_path, {"area": shapely.Polygon([(0, 0), (900, 900), (900, 0), (0, 900)])})
-    assert zone.contains(*Waters().degrees([100, 450, 800], [450, 100, 450])).tolist() == [True, False, True]
+    assert zone.contains(*Waters().degrees([(100, 450), (450, 100), (800, 450)]).T).tolist() == [True, False, True]
 
 
 @pytest.mark.filterwarnings("ignore:'crs' was not provided")
@@ -141,7 +142,7 @@ def test_a_centreline_from_the_traffic_follows_the_bend_upstream(tmp_path):
     zones = waters.write_zones(tmp_path / "zones.geojson", {"up_bearing": 270})
     sealane("centreline", tmp_path / "study", "--zones", zones, "-o", tmp_path / "lined.gpkg")
     line = read_zones(tmp_path / "lined.gpkg")[0].centreline
-    lane = shapely.LineString(np.column_stack(waters.degrees(place.real, place.imag)))
+    lane = shapely.LineString(waters.degrees(np.column_stack([place.real, place.imag])))
     assert shapely.frechet_distance(line, lane.reverse()) < 0.002
     with pytest.raises(UserError, match="not one long strip"):
         sealane("centreline", tmp_path / "study", "--zones", zones, "--source", "shape")

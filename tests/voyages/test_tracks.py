@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 import shapely
-from ais.ships import GEOD, START, Ship, changed, positions_only
+from ais.ships import START, Ship, changed, positions_only
+from fleet import GEOD
 
 both_ways = pytest.mark.parametrize("sent", [list, positions_only], ids=["with speeds", "positions only"])
 

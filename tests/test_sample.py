@@ -1,0 +1,82 @@
+"""The sample's results, pinned. A change that moves one of these figures must say why."""
+
+import hashlib
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pytest
+from fleet import Fleet, rows_of, sealane
+
+from sealane.core.classifier.moments import screen
+from sealane.core.classifier.motion import Motion
+from sealane.core.classifier.windows import windows
+from sealane.core.study import Study
+from sealane.core.tracks import concatenate, read_tracks
+from sealane.core.violations.scene import scene_of
+from sealane.core.violations.zones import read_zones
+
+SAMPLE = Path(__file__).parents[1] / "resources" / "sample"
+CHANNEL_SIZES = [
+    *(1.76904, 1.65427, 0.950779, 0.944414, 0.985495, 0.902184, 0.710873, 0.369671, 0.0857551),
+    *(2.15364, 1.15267, 0.0, 0.0, 1.43576, 0.571869, 0.992385, 0.49028, 0.992385),
+    *(0.22999, 0.557898, 0.375789, 0.47125, 0.169193, 0.184499, 0.199867),
+]
+
+
+@pytest.fixture(scope="module")
+def week(tmp_path_factory):
+    fleet = Fleet(tmp_path_factory.mktemp("sample"))
+    sealane("voyages", SAMPLE / "new-york-week.csv.gz", "-o", fleet.study)
+    return fleet
+
+
+def digest(rows, *names):
+    return hashlib.sha256("".join(f"{row[name]};" for row in rows for name in names).encode()).hexdigest()[:12]
+
+
+def total(rows, name):
+    return sum(row[name] for row in rows)
+
+
+def test_voyages_and_stops(week):
+    voyages, stops = (rows_of(week.study / "voyages.gpkg", name) for name in ("voyages", "stops"))
+    assert (len(voyages), len(stops), round(total(voyages, "length_m") / 1000)) == (9331, 9597, 41_257)
+    assert digest(voyages + stops, "mmsi", "start_time", "end_time", "n_fixes") == "cf34db813a28"
+
+
+def test_the_rules_events_and_transits(week):
+    week.run("violations", "violations.gpkg", "--zones", SAMPLE / "zones.geojson", "--detector", "rules")
+    events, transits = (rows_of(week.study / "violations.gpkg", name) for name in ("violations", "transits"))
+    assert Counter(row["kind"] for row in events) == {"overspeed": 12, "u_turn": 18, "overtaking": 92}
+    assert digest(events, "kind", "mmsi", "other_mmsi", "start_time", "end_time", "berthing", "why") == "cd01d1eec4b5"
+    assert Counter(row["status"] for row in transits) == {"complete": 1890, "partial": 277, "not_judged": 167}
+    assert digest(transits, "zone", "mmsi", "direction", "n_fixes", "reason", "n_events") == "3e5475241fc6"
+
+
+def test_crossings_and_hours(week):
+    crossings = week.crossings([(-74.07, 40.60), (-74.02, 40.615)], in_degrees=True)
+    assert Counter((row["way"], row["observed"]) for row in crossings) == {
+        (-1, True): 155,
+        (1, True): 152,
+        (-1, False): 9,
+        (1, False): 14,
+    }
+    density = week.run("density", "density.tif")
+    assert (density["hours"], density["unseen_hours"]) == pytest.approx((2114.97, 107.84), abs=0.01)
+
+
+# Training and clustering round differently on other processors, which moves a few of the smallest routes.
+@pytest.mark.parametrize(("method", "count", "share"), [("md", 104, 0.79), ("gru", 273, 0.88)])
+def test_routes(week, method, count, share):
+    week.run("routes", "routes.gpkg", "--method", method)
+    routes = rows_of(week.study / "routes.gpkg", "routes")
+    assert (len(routes), total(routes, "share")) == pytest.approx((count, share), rel=0.03)
+
+
+def test_the_windows_are_those_that_the_shipped_model_learnt_from(week):
+    tracks = concatenate(list(read_tracks(Study(week.study))))
+    motion = Motion(scene_of(tracks, read_zones(SAMPLE / "zones.geojson")[0]))
+    cut = windows(motion, screen(motion))
+    assert len(cut) == 3919
+    assert np.abs(cut).mean(axis=(0, 2), dtype=float) == pytest.approx(CHANNEL_SIZES, rel=1e-4)
