@@ -8,10 +8,11 @@ from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtGui import QIcon
 from qgis.PyQt.QtWidgets import QAction
 
-from .ui import ICON, engine, language
+from .ui import ICON
 from .ui.algorithms.provider import Provider
+from .ui.base import engine, language
+from .ui.base.words import tr
 from .ui.dock import Dock
-from .ui.words import tr
 
 
 class SealanePlugin:

@@ -13,24 +13,24 @@ import numpy as np
 import torch
 from measure import DATA, ROOT, WORK, table, verdict
 
-from sealane.core.classifier.comparison import contenders, figures
-from sealane.core.classifier.copies import split, thinned
-from sealane.core.classifier.curriculum import harbour_lessons, harbour_zone, simulated_lessons
+from sealane.core.base.study import Study
 from sealane.core.classifier.detector import judge, load_model
-from sealane.core.classifier.examples import Labels, examples, pool, with_tracks
 from sealane.core.classifier.moments import KINDS, screen
 from sealane.core.classifier.motion import Motion
 from sealane.core.classifier.windows import CHANNELS, STEPS
 from sealane.core.cli import execute
+from sealane.core.rules.detect import bound, combine, find_events
+from sealane.core.rules.events import Event
+from sealane.core.rules.scene import scene_of
 from sealane.core.simulation.agreement import Agreement, match
 from sealane.core.simulation.scene import simulate
-from sealane.core.study import Study
-from sealane.core.tracks import concatenate, read_tracks
-from sealane.core.violations.detect import bound, combine, find_events
-from sealane.core.violations.events import Event
-from sealane.core.violations.rules import Rules
-from sealane.core.violations.scene import scene_of
-from sealane.core.violations.zones import Zone, read_zones
+from sealane.core.tracks.table import concatenate, read_tracks
+from sealane.core.training.comparison import contenders, figures
+from sealane.core.training.copies import split, thinned
+from sealane.core.training.curriculum import harbour_lessons, harbour_zone, simulated_lessons
+from sealane.core.training.examples import Labels, examples, pool, with_tracks
+from sealane.core.zones.reading import Zone, read_zones
+from sealane.core.zones.rules import Rules
 
 SEINE = DATA / "seine"
 SEINE_KINDS = ("overtaking", "u_turn", "overspeed")

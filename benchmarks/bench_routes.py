@@ -12,17 +12,19 @@ import traj_dist_rs
 from measure import DATA, SEALANE, WORK, cost, table, verdict
 from scipy.spatial.distance import squareform
 
-from sealane.core import geodesy
-from sealane.core.progress import SILENT
-from sealane.core.results import read_info
-from sealane.core.routes import baselines, compare, gru, scores
-from sealane.core.routes.matrices import matrix
+from sealane.core.base.progress import SILENT
+from sealane.core.base.results import read_info
+from sealane.core.base.study import Study
+from sealane.core.geo import geodesy
+from sealane.core.geo.matrices import matrix
+from sealane.core.routes.compare import baselines, scores
+from sealane.core.routes.compare import run as compare
+from sealane.core.routes.methods.gru import find as gru
 from sealane.core.routes.paths import POINTS, sample
 from sealane.core.routes.run import find
 from sealane.core.routes.selection import select
 from sealane.core.routes.steps import RouteSettings
-from sealane.core.routes.water import Water
-from sealane.core.study import Study
+from sealane.core.tracks.water import Water
 
 FOLDER = WORK / "routes"
 WEEK = DATA / "noaa" / "new-york-week.csv.gz"

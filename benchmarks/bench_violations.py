@@ -10,17 +10,17 @@ from bench_import import WEEK, WEEKS_IN_10_MILLION, peer, repeat_the_week
 from measure import DATA, ROOT, SEALANE, WORK, cost, table, verdict
 
 from sealane.core.cli import execute
+from sealane.core.rules.detect import find_events
+from sealane.core.rules.events import KINDS
+from sealane.core.rules.scene import scene_of
 from sealane.core.simulation.agreement import Agreement, match
 from sealane.core.simulation.scene import simulate
-from sealane.core.violations.detect import find_events
-from sealane.core.violations.events import KINDS
-from sealane.core.violations.review import Review, event_of
-from sealane.core.violations.rules import Rules
-from sealane.core.violations.scene import scene_of
-from sealane.core.violations.zones import Zone
+from sealane.core.violations.review.result import Review, event_of
+from sealane.core.zones.reading import Zone
+from sealane.core.zones.rules import Rules
 
 sys.path.append(str(ROOT / "tests"))
-from violations import seine
+from rules import seine
 
 FOLDER = WORK / "violations"
 SEEDS = range(1000, 1120)  # none was used while the rules were written

@@ -20,11 +20,11 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from . import VERSION
+from .base.errors import UserError, explain
+from .base.progress import SILENT, Progress
+from .base.settings import Spec
+from .base.steps import Outcome, Port
 from .catalogue import STEPS
-from .errors import UserError, explain
-from .progress import SILENT, Progress
-from .settings import Spec
-from .steps import Outcome, Port
 
 
 class _Parser(argparse.ArgumentParser):

@@ -10,17 +10,17 @@ runpy.run_path(str(ROOT / "launch.py"))["load"]()
 import numpy as np  # noqa: E402
 import torch  # noqa: E402
 
-from sealane.core.atomic import replacing  # noqa: E402
-from sealane.core.classifier.curriculum import harbour_lessons, simulated_lessons  # noqa: E402
-from sealane.core.classifier.examples import pool  # noqa: E402
-from sealane.core.classifier.fitting import fit  # noqa: E402
+from sealane.core.base.progress import Progress  # noqa: E402
+from sealane.core.base.study import Study  # noqa: E402
 from sealane.core.classifier.model_file import SHIPPED, Model, save_model  # noqa: E402
 from sealane.core.classifier.moments import KINDS  # noqa: E402
 from sealane.core.classifier.network import dcnn_lstm  # noqa: E402
 from sealane.core.cli import execute  # noqa: E402
-from sealane.core.progress import Progress  # noqa: E402
-from sealane.core.study import Study  # noqa: E402
-from sealane.core.tracks import Tracks, concatenate, read_tracks  # noqa: E402
+from sealane.core.files.atomic import replacing  # noqa: E402
+from sealane.core.tracks.table import Tracks, concatenate, read_tracks  # noqa: E402
+from sealane.core.training.curriculum import harbour_lessons, simulated_lessons  # noqa: E402
+from sealane.core.training.examples import pool  # noqa: E402
+from sealane.core.training.fitting import fit  # noqa: E402
 
 SAMPLE = ROOT / "resources" / "sample" / "new-york-week.csv.gz"
 SEED, SCENES, STEPS = 0, 160, 9000

@@ -62,10 +62,10 @@ def save_map(path: Path) -> None:
 
     application = core.QgsApplication([], False)
     application.initQgis()
-    from sealane.core.study import Study
-    from sealane.ui.context import WGS84
+    from sealane.core.base.study import Study
     from sealane.ui.layers import loading, ranking
     from sealane.ui.sample import CAVEAT
+    from sealane.ui.shell.context import WGS84
 
     for result in reversed(loading.current_results(Study(STUDY))):
         loading.show(Study(STUDY), result)

@@ -28,7 +28,7 @@ def texts() -> set[str]:
         tree = ast.parse(file.read_bytes())
         found |= {*marked(tree), *in_outcomes(tree), *borrowed_from_the_engine(tree)}
     for file in (ROOT / "core").rglob("*.py"):
-        if file.parent.name != "report" or file.name == "run.py":  # the report's page is in English
+        if file.stem not in ("report", "overview", "maps", "figures", "sources"):  # the report's page is in English
             found |= {*in_outcomes(ast.parse(file.read_bytes()))}
     return {text for text in found | {*declared()} if any(letter.isalpha() for letter in text)}
 
@@ -83,7 +83,7 @@ def borrowed_from_the_engine(tree: ast.Module) -> Iterator[str]:
 def declared() -> Iterator[str]:
     """The words of every step, port and setting. The dock has some settings of its own."""
     importlib.import_module("sealane.plugin")
-    everyone = importlib.import_module("sealane.core.settings").Settings.__subclasses__()
+    everyone = importlib.import_module("sealane.core.base.settings").Settings.__subclasses__()
     classes = [settings for settings in everyone if settings.__module__.startswith("sealane.ui")]
     for step in importlib.import_module("sealane.core.catalogue").STEPS.values():
         yield from (step.title, step.help, *(text for port in step.ports for text in (port.label, port.help)))

@@ -6,11 +6,11 @@ from pathlib import Path
 import pyogrio
 import pytest
 
-from sealane.core import gis
+from sealane.core.base.errors import UserError
 from sealane.core.catalogue import STEPS
 from sealane.core.cli import execute, main
-from sealane.core.errors import UserError
 from sealane.core.export.fields import SHORT_NAMES
+from sealane.core.files import gis
 from sealane.core.simulation.scene import simulate
 
 LAUNCH = Path(__file__).parents[1] / "launch.py"

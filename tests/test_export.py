@@ -8,9 +8,9 @@ import pyogrio
 import pytest
 import shapely
 
-from sealane.core import gis
+from sealane.core.base.errors import UserError
 from sealane.core.cli import execute
-from sealane.core.errors import UserError
+from sealane.core.files import gis
 
 NOTE = "长江大桥 passed too close. " * 30 + "End"
 NAMES = ["=1+1", "Ærø 武汉", "-12"]

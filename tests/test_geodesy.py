@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pyproj import Geod
 
-from sealane.core import geodesy, gis
+from sealane.core.files import gis
+from sealane.core.geo import geodesy
 
 
 @given(st.floats(-180, 180), st.floats(-85, 85), st.floats(0, 359), st.floats(10, 200_000))

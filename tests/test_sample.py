@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 from fleet import Fleet, rows_of, sealane
 
+from sealane.core.base.study import Study
 from sealane.core.classifier.moments import screen
 from sealane.core.classifier.motion import Motion
 from sealane.core.classifier.windows import windows
-from sealane.core.study import Study
-from sealane.core.tracks import concatenate, read_tracks
-from sealane.core.violations.scene import scene_of
-from sealane.core.violations.zones import read_zones
+from sealane.core.rules.scene import scene_of
+from sealane.core.tracks.table import concatenate, read_tracks
+from sealane.core.zones.reading import read_zones
 
 SAMPLE = Path(__file__).parents[1] / "resources" / "sample"
 CHANNEL_SIZES = [

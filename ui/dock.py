@@ -21,12 +21,12 @@ from qgis.PyQt.QtWidgets import (
 )
 
 from . import sample
-from .context import Context
+from .base.words import tooltip, tr
 from .panels.base import Panel
 from .panels.catalogue import PAGES
 from .setup.banner import Banner
+from .shell.context import Context
 from .widgets.text import Note
-from .words import tooltip, tr
 
 
 class Dock(QgsDockWidget):

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ..core.study import Study
+from ..core.base.study import Study
 from . import ROOT
-from .words import later
+from .base.words import later
 
 AIS = ROOT / "resources" / "sample" / "new-york-week.csv.gz"
 STUDY_NAME = "New York sample"

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..geodesy import KNOT_MS, to_xyz
-from ..tracks import run_index
+from ..geo.geodesy import KNOT_MS, to_xyz
+from ..tracks.table import run_index
 from . import reasons
 from .rows import BLOCK_ROWS, Rows, by_vessel_and_time
 

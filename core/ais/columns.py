@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from ..errors import UserError
+from ..base.errors import UserError
 from ..voyages.steps import ROLES
 
 # Best first, as `key` spells them.

@@ -17,7 +17,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from ..errors import UserError
+from ..base.errors import UserError
 from . import limits
 from .columns import known_names
 from .errors import Question

@@ -1,6 +1,6 @@
 """The ways in which reading one file fails."""
 
-from ..errors import UserError
+from ..base.errors import UserError
 
 
 class Question(UserError):

@@ -12,7 +12,7 @@ from dataclasses import replace
 
 import pyarrow as pa
 
-from ..errors import UserError, explain
+from ..base.errors import UserError, explain
 from ..voyages.steps import ReadSettings
 from . import containers, delimited, nmea, text
 from .sheet import Batch, Sheet

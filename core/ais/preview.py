@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ..errors import UserError
-from ..names import SHIP_TYPES
-from ..progress import Progress
-from ..steps import Outcome
+from ..base.errors import UserError
+from ..base.progress import Progress
+from ..base.steps import Outcome
+from ..base.vessels import SHIP_TYPES
 from ..voyages.steps import ROLES, SPEED_UNITS, ReadSettings
 from . import reasons
 from .columns import missing_roles, speed_unit_in

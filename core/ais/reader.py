@@ -12,7 +12,7 @@ from typing import NoReturn
 import numpy as np
 import pyarrow as pa
 
-from ..errors import UserError
+from ..base.errors import UserError
 from ..voyages.steps import ReadSettings, corrections
 from . import clock, reasons, values
 from .columns import assign_roles, key, listed, require_roles

@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ..errors import UserError
-from ..geodesy import KNOT_MS
+from ..base.errors import UserError
+from ..geo.geodesy import KNOT_MS
 from ..voyages.steps import VoyageSettings
 from . import limits, reasons
 from .positions import to_degrees
@@ -82,7 +82,7 @@ def read_polygons(path: Path) -> bytes:
     """All the polygons of a layer as one shape in longitude and latitude."""
     import shapely
 
-    from ..shapes import read_shapes
+    from ..files.shapes import read_shapes
 
     layer = read_shapes(path, "area", "polygon", limits.AREA_VERTICES // 4, limits.AREA_VERTICES)
     shapes = layer.geometries[shapely.length(layer.geometries) > 0]

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 import pyarrow as pa
 
-from ..errors import UserError
+from ..base.errors import UserError
 from . import limits
 from .columns import known_names
 

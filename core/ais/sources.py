@@ -15,7 +15,7 @@ from typing import IO, Any
 
 import pyarrow as pa
 
-from ..errors import UserError
+from ..base.errors import UserError
 from . import limits
 
 WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}

@@ -18,7 +18,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..progress import Progress
+from ..base.progress import Progress
 from ..voyages.steps import ReadSettings
 from .columns import speed_unit_in
 from .coverage import merge_spans, spans_of

@@ -7,7 +7,7 @@ from collections.abc import Generator
 
 import charset_normalizer
 
-from ..errors import UserError
+from ..base.errors import UserError
 from . import limits
 from .errors import Question
 from .sources import Source

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..geodesy import KNOT_MS, bearing_deg, distance_m, wrap_deg
+from ..geo.geodesy import KNOT_MS, bearing_deg, distance_m, wrap_deg
 from .errors import Question
 from .rows import Rows, by_vessel_and_time
 

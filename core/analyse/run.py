@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from ..base.errors import TooFewVoyages
+from ..base.progress import SILENT, Progress
+from ..base.steps import Outcome
 from ..catalogue import STEPS
-from ..errors import TooFewVoyages
 from ..export.steps import ExportSettings
-from ..progress import SILENT, Progress
-from ..steps import Outcome
-from ..violations.zones import read_zones
 from ..voyages.steps import VoyageSettings
+from ..zones.reading import read_zones
 
 
 def run(

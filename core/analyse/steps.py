@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ..steps import Step
+from ..base.steps import Step
 from ..violations.steps import ZONES
 from ..voyages import steps as voyages
 

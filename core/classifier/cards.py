@@ -6,7 +6,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from ..study import Study
+from ..base.study import Study
 
 SUFFIX = ".safetensors"
 LARGEST_BYTES = 20_000_000

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..violations.events import Event
-from ..violations.scene import Scene
+from ..rules.events import Event
+from ..rules.scene import Scene
 from .model_file import Model, load_model
 from .moments import KINDS, OVERTAKING, STRIDE_S, U_TURN, Moments, of_events, screen
 from .motion import Motion

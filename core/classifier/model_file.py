@@ -13,7 +13,7 @@ from safetensors.torch import save
 from torch import Tensor
 
 from .. import VERSION
-from ..errors import UserError
+from ..base.errors import UserError
 from .cards import LARGEST_BYTES
 from .network import Network, dcnn_lstm, device
 from .windows import CHANNELS

@@ -10,10 +10,10 @@ from itertools import pairwise
 import numpy as np
 from scipy.spatial import KDTree
 
-from ..geodesy import KNOT_MS, to_xyz
-from ..tracks import gather, run_index
-from ..violations.events import Event
-from ..violations.motion import STOPPED_KN
+from ..geo.geodesy import KNOT_MS, to_xyz
+from ..rules.events import Event
+from ..rules.motion import STOPPED_KN
+from ..tracks.table import gather, run_index
 from .motion import LONGEST_LEG_S, Motion, State, metres, unit
 
 KINDS = ("overspeed", "underspeed", "u_turn", "overtaking")

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import KDTree
 
-from ..geodesy import KNOT_MS, RADIUS_M, wrap_deg
-from ..violations.motion import STOPPED_KN, spans_of
-from ..violations.scene import Scene
+from ..geo.geodesy import KNOT_MS, RADIUS_M, wrap_deg
+from ..rules.motion import STOPPED_KN, spans_of
+from ..rules.scene import Scene
 
 LONGEST_LEG_S = 600.0
 """Between fixes further apart than this a ship is unheard, and nothing is judged."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..geodesy import KNOT_MS
+from ..geo.geodesy import KNOT_MS
 from .moments import Moments
 from .motion import Motion, State, metres, unit
 

@@ -8,14 +8,14 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from .. import gis
-from ..atomic import replacing
-from ..errors import UserError
-from ..gis import Layer
-from ..progress import Progress
-from ..results import read_info
-from ..steps import Outcome
-from ..violations.current import with_verdicts
+from ..base.errors import UserError
+from ..base.progress import Progress
+from ..base.results import read_info
+from ..base.steps import Outcome
+from ..files import gis
+from ..files.atomic import replacing
+from ..files.gis import Layer
+from ..violations.export import with_verdicts
 from . import fields
 from .steps import ExportSettings
 

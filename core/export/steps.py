@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ..settings import Settings, setting
-from ..steps import Port, Step, output
+from ..base.settings import Settings, setting
+from ..base.steps import Port, Step, output
 
 
 @dataclass(frozen=True)

@@ -18,14 +18,14 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from rasterio.warp import Resampling, reproject, transform_bounds
 
-from ..progress import Progress
-from ..study import Study
-from ..traffic.grid import spread
-from ..traffic.legs import Traffic, near, unwrapped
-from ..traffic.steps import TrafficSettings
-from . import maps
-from .figures import COLOURS, INK, RED, WIDTH_IN, coverage_plot, picture
-from .maps import Chart, Window
+from ..base.progress import Progress
+from ..base.study import Study
+from ..drawing import maps
+from ..drawing.figures import COLOURS, INK, RED, WIDTH_IN, coverage_plot, picture
+from ..drawing.maps import Chart, Window
+from ..gates.steps import TrafficSettings
+from ..geo.grid import spread
+from ..tracks.reading import Traffic, near, unwrapped
 from .sources import Source
 
 Rows = list[dict[str, Any]]

@@ -12,15 +12,17 @@ import jinja2
 
 from .. import VERSION
 from ..ais import reasons
-from ..atomic import replacing
-from ..progress import Progress
-from ..steps import Outcome
-from ..study import Study
-from ..traffic import gates as gate_figures
-from ..violations.events import KINDS
-from ..violations.review import Review
-from . import cases, maps, overview
-from .figures import COLOURS, bar_plot, house_style
+from ..base.progress import Progress
+from ..base.steps import Outcome
+from ..base.study import Study
+from ..drawing import maps
+from ..drawing.figures import COLOURS, bar_plot, house_style
+from ..files.atomic import replacing
+from ..gates import run as gate_figures
+from ..rules.events import KINDS
+from ..violations import report as cases
+from ..violations.review.result import Review
+from . import overview
 from .sources import Source, find_sources, recipes
 from .steps import ReportSettings
 

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from .. import gis
+from ..base.errors import UserError
+from ..base.results import is_stale, read_info
+from ..base.settings import Spec
+from ..base.study import Study
 from ..catalogue import STEPS
-from ..errors import UserError
-from ..results import is_stale, read_info
-from ..settings import Spec
-from ..study import Study
+from ..files import gis
 from .steps import RESULT_FILES
 
 

@@ -2,8 +2,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ..settings import Settings, setting
-from ..steps import STUDY, Port, Step, output
+from ..base.settings import Settings, setting
+from ..base.steps import STUDY, Port, Step, output
 
 RESULT_FILES = {
     "routes": "routes.gpkg",

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from scipy.ndimage import gaussian_filter1d, median_filter
 
-from .. import geodesy
+from ..geo import geodesy
 from .paths import Paths, Route, arc_m, stations
 from .sections import Sections, cross
 

@@ -9,8 +9,8 @@ from string import ascii_uppercase
 import numpy as np
 from sklearn.cluster import AgglomerativeClustering
 
-from .density import LOOSE, tolerance_m
 from .matching import pair_off
+from .methods.gru.clustering import LOOSE, tolerance_m
 from .paths import Route, groups, resample
 
 _PLACE_M = 500.0  # the widest that one place may be: a terminal with its berths

@@ -9,10 +9,11 @@ import numpy as np
 import pyarrow as pa
 import shapely
 
-from .. import geodesy, gis
-from ..gis import Layer
-from ..names import SHIP_TYPES
-from ..tracks import gather, offsets_of
+from ..base.vessels import SHIP_TYPES
+from ..files import gis
+from ..files.gis import Layer
+from ..geo import geodesy
+from ..tracks.table import gather, offsets_of
 from .ends import Ends
 from .paths import Found, Paths, Route, Stretches, arc_m, unit
 from .sections import Sections

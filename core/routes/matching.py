@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.spatial import KDTree
 
-from . import distances
+from ..geo import distances
 
 _CANDIDATES = 8
 

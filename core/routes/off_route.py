@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from scipy.spatial import KDTree
 
-from ..tracks import gather
+from ..tracks.table import gather
 from .paths import Paths, Route, Stretches, stations
 
 _LEAST_M = 500.0

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from .. import geodesy
-from ..tracks import Tracks, is_observed
+from ..geo import geodesy
+from ..tracks.table import Tracks, is_observed
 
 POINTS = 32
 """Whole voyages and routes are compared on this many points, evenly spaced along them."""

@@ -10,10 +10,10 @@ import numpy as np
 from numba import njit
 from scipy.ndimage import gaussian_filter1d
 
-from . import distances
+from ..geo import distances
+from ..tracks.water import Water
 from .paths import POINTS, Paths, Stretches, arc_m, resample, stations, true_runs
 from .sections import Sections, cross, smooth
-from .water import Water
 
 STEP_M = 30.0
 _TETHER_M = 40.0  # how far a route may lie from the nearest crossing, and move in one round

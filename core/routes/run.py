@@ -7,19 +7,21 @@ from pathlib import Path
 
 import numpy as np
 
-from .. import gis
-from ..atomic import replacing
-from ..progress import Progress
-from ..results import provenance
-from ..steps import Outcome
-from ..study import Study
-from . import corridors, gru, layers, md, off_route
+from ..base.progress import Progress
+from ..base.results import provenance
+from ..base.steps import Outcome
+from ..base.study import Study
+from ..files import gis
+from ..files.atomic import replacing
+from ..tracks.water import Water
+from . import corridors, layers, off_route
 from .ends import name_ends
+from .methods.gru import find as gru
+from .methods.md import find as md
 from .paths import Found, Paths
 from .plots import loss_plot
 from .selection import select
 from .steps import RouteSettings
-from .water import Water
 
 
 def run(study: Path, output: Path, settings: RouteSettings, progress: Progress) -> Outcome:
@@ -71,7 +73,7 @@ def find(
     if settings.method == "md":
         found = md.find(paths, water, settings, progress)
     else:
-        from . import features  # torch takes seconds to load
+        from .methods.gru import embedding as features  # torch takes seconds to load
 
         examples = paths if settings.preset == "paper" else every
         network, losses = features.trained(examples, settings, models, progress.part(0.0, 0.65))

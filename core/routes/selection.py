@@ -10,9 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from ..errors import TooFewVoyages, UserError
-from ..study import Study
-from ..tracks import concatenate, read_tracks
+from ..base.errors import TooFewVoyages, UserError
+from ..base.study import Study
+from ..tracks.table import concatenate, read_tracks
 from .paths import Paths
 from .steps import SelectionSettings
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from ..names import SHIP_TYPES
-from ..settings import Settings, setting
-from ..steps import STUDY, Step, output
+from ..base.settings import Settings, setting
+from ..base.steps import STUDY, Step, output
+from ..base.vessels import SHIP_TYPES
 
 
 @dataclass(frozen=True)
@@ -168,6 +168,6 @@ STEPS = (
         "on the later ones.",
         (STUDY, output("Comparison", "The CSV file to write the table to.", ".csv")),
         SelectionSettings,
-        "routes.compare",
+        "routes.compare.run",
     ),
 )

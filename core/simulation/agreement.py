@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..violations.events import Event
+from ..rules.events import Event
 
 
 @dataclass(frozen=True)

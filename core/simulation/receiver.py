@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from ..geodesy import KNOT_MS
+from ..geo.geodesy import KNOT_MS
 from .waterway import TIME_S
 
 

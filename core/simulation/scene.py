@@ -15,9 +15,9 @@ from numpy.random import Generator
 from pyarrow import csv
 from scipy.ndimage import find_objects, label
 
-from ..geodesy import KNOT_MS, axes, bearing_deg, to_lonlat, to_xyz, wrap_deg
-from ..tracks import Tracks, offsets_of
-from ..violations.events import Event
+from ..geo.geodesy import KNOT_MS, axes, bearing_deg, to_lonlat, to_xyz, wrap_deg
+from ..rules.events import Event
+from ..tracks.table import Tracks, offsets_of
 from . import scripts as library
 from .receiver import Ship, hear
 from .scripts import Script

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy.ndimage import uniform_filter1d
 
-from ..geodesy import KNOT_MS
+from ..geo.geodesy import KNOT_MS
 from .waterway import REACH_M, STEP_S, TIME_S, Motion, Stage
 
 _AHEAD = np.linspace(-REACH_M, REACH_M, 2001)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..geodesy import KNOT_MS
+from ..geo.geodesy import KNOT_MS
 
 STEP_S = 2.0
 TIME_S = np.arange(-3600.0, 3600.0, STEP_S)

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from ..results import writing
-from .events import Event
-from .scene import Scene
+from ..base.results import writing
+from ..rules.events import Event
+from ..rules.scene import Scene
 
 _AROUND_S = 600
 _MAX_FIXES = 2000  # of one ship; a longer episode is thinned

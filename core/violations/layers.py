@@ -10,16 +10,16 @@ import numpy as np
 import pyarrow as pa
 import shapely
 
-from ..geodesy import KNOT_MS
-from ..gis import Layer, lines, timestamps
-from ..tracks import gather, run_index
-from .events import UNITS, WAYS, Event
-from .rules import FIELD_TYPES, Ship
-from .scene import Scene
-from .sources import OVERRUN_S
-from .tally import Row, breaches, transit_fields, verdict_fields
-from .transits import Transits, at, find_transits, judged_m, places, statuses
-from .zones import Zone
+from ..files.gis import Layer, lines, timestamps
+from ..geo.geodesy import KNOT_MS
+from ..rules.events import UNITS, WAYS, Event
+from ..rules.reading import OVERRUN_S
+from ..rules.scene import Scene
+from ..rules.transits import Transits, at, find_transits, judged_m, places, statuses
+from ..tracks.table import gather, run_index
+from ..zones.reading import Zone
+from ..zones.rules import FIELD_TYPES, Ship
+from .review.tally import Row, breaches, transit_fields, verdict_fields
 
 _TEXT, _NUMBER, _COUNT, _FLAG = pa.string(), pa.float64(), pa.int64(), pa.bool_()
 VERDICT_TYPES = {"verdict": _TEXT, "note": _TEXT, "counts": _FLAG}

@@ -11,23 +11,23 @@ from typing import Any
 
 import numpy as np
 
-from ..atomic import replacing
-from ..gis import Layer, write_layer
-from ..progress import Progress
-from ..results import provenance, write_info
-from ..steps import Outcome
-from ..study import Study
-from .detect import bound, combine, find_events
-from .events import Event
+from ..base.progress import Progress
+from ..base.results import provenance, write_info
+from ..base.steps import Outcome
+from ..base.study import Study
+from ..files.atomic import replacing
+from ..files.gis import Layer, write_layer
+from ..rules.detect import bound, combine, find_events
+from ..rules.events import Event
+from ..rules.reading import heard_without_position, read_scenes
+from ..rules.scene import Scene
+from ..zones.reading import Zone, read_zones
 from .evidence import write_evidence
 from .layers import findings, zone_layers
-from .review import Review
-from .scene import Scene
-from .sources import heard_without_position, read_scenes
+from .review.result import Review
+from .review.summary import outcome_of
+from .review.verdicts import Verdicts
 from .steps import ViolationSettings
-from .summary import outcome_of
-from .verdicts import Verdicts
-from .zones import Zone, read_zones
 
 
 def run(

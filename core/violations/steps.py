@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ..settings import Settings, setting
-from ..steps import STUDY, Port, Step, output
+from ..base.settings import Settings, setting
+from ..base.steps import STUDY, Port, Step, output
 
 
 @dataclass(frozen=True)
@@ -139,6 +139,6 @@ STEPS: tuple[Step, ...] = (
             ),
         ),
         CentrelineSettings,
-        "violations.fairway",
+        "violations.centrelines",
     ),
 )

@@ -16,8 +16,8 @@ from ..ais.rows import Rows
 from ..ais.spill import ChunkWriter, Reading
 from ..ais.units import Units
 from ..ais.values import numbers
-from ..progress import Progress
-from ..study import Study
+from ..base.progress import Progress
+from ..base.study import Study
 from .gathering import Input
 
 EXITS = "exits.parquet"

@@ -13,9 +13,9 @@ import pyarrow.compute as pc
 import shapely
 
 from ..ais.rows import Rows
-from ..geodesy import KNOT_MS, to_lonlat
-from ..gis import lines, write_rows
-from .motion import Motion
+from ..files.gis import lines, write_rows
+from ..geo.geodesy import KNOT_MS, to_lonlat
+from ..tracks.motion import Motion
 from .splitting import Spans
 
 _VESSELS = pa.schema(

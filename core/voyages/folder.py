@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from ..atomic import refuse_if_in_use, scratch_folder
-from ..errors import UserError
-from ..study import FORMAT_VERSION, Study
+from ..base.errors import UserError
+from ..base.study import FORMAT_VERSION, Study
+from ..files.atomic import refuse_if_in_use, scratch_folder
 from .earlier import EXITS
 
 _RESUME = ".sealane-resume"

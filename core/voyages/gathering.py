@@ -16,8 +16,8 @@ from ..ais.selection import Selection
 from ..ais.sources import Source
 from ..ais.spill import Reading, spill_file
 from ..ais.units import Evidence, Units, decide
-from ..errors import UserError
-from ..progress import Progress
+from ..base.errors import UserError
+from ..base.progress import Progress
 from .steps import ReadSettings, VoyageSettings
 from .workers import Workers
 

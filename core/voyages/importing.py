@@ -20,11 +20,11 @@ from ..ais.selection import Selection, read_polygons
 from ..ais.sources import find_sources
 from ..ais.spill import read_arrow
 from ..ais.vessels import Votes, elect
-from ..errors import UserError
-from ..progress import Progress
-from ..results import provenance, write_info
-from ..steps import Outcome
-from ..study import Study
+from ..base.errors import UserError
+from ..base.progress import Progress
+from ..base.results import provenance, write_info
+from ..base.steps import Outcome
+from ..base.study import Study
 from . import features, folder
 from .earlier import EXITS, earlier_input
 from .gathering import Input, gather

@@ -14,7 +14,7 @@ from .. import VERSION
 from ..ais import reasons
 from ..ais.coverage import iso, merge_spans
 from ..ais.times import DAY_MS
-from ..study import FORMAT_VERSION
+from ..base.study import FORMAT_VERSION
 from .gathering import Gathered, Input
 from .partition import Tally
 from .steps import COORDINATE_UNITS, SPEED_UNITS, VoyageSettings

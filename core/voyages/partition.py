@@ -17,10 +17,10 @@ from ..ais.cleaning import Cleaned, clean
 from ..ais.rows import BLOCK_ROWS, Rows
 from ..ais.spill import load_vessels, read_arrow, write_arrow
 from ..ais.units import Units
-from ..errors import UserError
-from ..tracks import FIXES_SCHEMA, run_index
+from ..base.errors import UserError
+from ..tracks.motion import Motion
+from ..tracks.table import FIXES_SCHEMA, run_index
 from . import features
-from .motion import Motion
 from .splitting import split
 from .steps import VoyageSettings
 

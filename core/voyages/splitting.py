@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..geodesy import KNOT_MS
-from ..tracks import gather, run_index
-from .motion import HALF_WINDOW_S, Motion
+from ..geo.geodesy import KNOT_MS
+from ..tracks.motion import HALF_WINDOW_S, Motion
+from ..tracks.table import gather, run_index
 from .steps import VoyageSettings
 
 _CRAWL_KN = 2.0  # about the least speed at which a ship steers

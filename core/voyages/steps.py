@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..errors import UserError
-from ..names import SHIP_TYPES
-from ..settings import Settings, setting
-from ..steps import Port, Step
+from ..base.errors import UserError
+from ..base.settings import Settings, setting
+from ..base.steps import Port, Step
+from ..base.vessels import SHIP_TYPES
 
 ROLES = {
     "mmsi": "Vessel id",

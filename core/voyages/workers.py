@@ -11,8 +11,8 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, Protocol
 
-from ..errors import UserError
-from ..progress import SILENT, Progress
+from ..base.errors import UserError
+from ..base.progress import SILENT, Progress
 
 _MOST_THREADS = 6  # each holds a partition, or a batch of a file
 _CONNECT_S = 10

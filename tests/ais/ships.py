@@ -10,8 +10,8 @@ import pyogrio
 import pytest
 from fleet import GEOD, HEADER, KNOT, Fleet, cells, write
 
+from sealane.core.base.errors import UserError
 from sealane.core.cli import execute
-from sealane.core.errors import UserError
 
 START = datetime(2023, 3, 14, 13, 45, 10, tzinfo=UTC)
 

@@ -7,17 +7,17 @@ import pytest
 import torch
 
 from sealane.core.classifier import moments, network
-from sealane.core.classifier.copies import keep
 from sealane.core.classifier.detector import judge, load_model
 from sealane.core.classifier.motion import Motion, metres
 from sealane.core.classifier.windows import CHANNELS, MIRROR, windows
+from sealane.core.rules.detect import bound, find_events
+from sealane.core.rules.scene import scene_of
 from sealane.core.simulation import scripts
 from sealane.core.simulation.agreement import Agreement, match
 from sealane.core.simulation.scene import simulate
-from sealane.core.violations.detect import bound, find_events
-from sealane.core.violations.rules import Rules
-from sealane.core.violations.scene import scene_of
-from sealane.core.violations.zones import Zone
+from sealane.core.training.copies import keep
+from sealane.core.zones.reading import Zone
+from sealane.core.zones.rules import Rules
 
 
 def staged(seed, **options):

@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from safetensors.torch import load_file, save_file
 
+from sealane.core.base.errors import UserError
 from sealane.core.classifier import model_file
 from sealane.core.classifier.cards import read_card
 from sealane.core.classifier.model_file import SHIPPED, Model, load_model, save_model
 from sealane.core.classifier.network import cnn
 from sealane.core.classifier.windows import CHANNELS, STEPS
-from sealane.core.errors import UserError
 
 REFUSAL = "is damaged or is not a Sealane model: choose"
 

@@ -12,7 +12,7 @@ from qgis.core import Qgis, QgsVectorLayer
 
 
 def play(robot):
-    from sealane.ui import engine
+    from sealane.ui.base import engine
     from sealane.ui.setup import install
 
     assert not any(find_spec(name) for name in ("torch", "sklearn", "shapely", "duckdb")), "this is no stock QGIS"

@@ -20,10 +20,11 @@ from qgis.core import (
     QgsVectorLayer,
 )
 
+from sealane.core.base.steps import Step
 from sealane.core.catalogue import STEPS
 from sealane.core.cli import execute
-from sealane.core.steps import Step
-from sealane.ui import ROOT, engine
+from sealane.ui import ROOT
+from sealane.ui.base import engine
 from sealane.ui.widgets.form import SettingsForm
 
 pytestmark = pytest.mark.usefixtures("robot")

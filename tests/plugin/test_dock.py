@@ -19,7 +19,7 @@ from qgis.PyQt.QtCore import QDateTime, QSize, Qt
 from qgis.PyQt.QtGui import QImage, QPainter
 from qgis.PyQt.QtWidgets import QApplication
 
-from sealane.ui import engine
+from sealane.ui.base import engine
 from sealane.ui.widgets.outcome import Table
 from sealane.ui.widgets.plot import Plot
 

@@ -9,7 +9,7 @@ import pytest
 from desktop import harbour
 from qgis.core import QgsProject, QgsSettings, QgsVectorLayer
 
-from sealane.ui import engine
+from sealane.ui.base import engine
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ from ais.ships import Ship, changed, text
 from fleet import write
 from qgis.core import QgsProject, QgsVectorLayer
 
-from sealane.ui.panels.preview import Preview
+from sealane.ui.panels.ais.preview import Preview
 
 ROWS = Ship().sail().rows
 

@@ -8,7 +8,7 @@ from qgis.PyQt.QtTest import QTest
 from qgis.PyQt.QtWidgets import QTableWidget
 
 from sealane.core.cli import execute
-from sealane.core.violations.verdicts import Verdicts
+from sealane.core.violations.review.verdicts import Verdicts
 
 
 def detect(robot, *flags):

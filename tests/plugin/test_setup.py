@@ -18,9 +18,10 @@ from qgis.core import Qgis, QgsNetworkAccessManager, QgsSettings
 from qgis.PyQt.QtNetwork import QNetworkProxy
 
 import sealane
-from sealane.core.errors import UserError
-from sealane.ui import ROOT, engine
+from sealane.core.base.errors import UserError
+from sealane.ui import ROOT
 from sealane.ui.algorithms.step import Listener
+from sealane.ui.base import engine
 from sealane.ui.setup import install, proxy, requirements
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]

@@ -5,7 +5,7 @@ from fleet import Fleet, straight
 from qgis.core import QgsFeature, QgsGeometry, QgsPointXY, QgsProject, QgsVectorLayer
 
 from sealane.ui.layers import chart
-from sealane.ui.panels import report
+from sealane.ui.panels.output import report
 
 
 @pytest.fixture

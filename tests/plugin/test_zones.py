@@ -6,7 +6,7 @@ from qgis.PyQt.QtTest import QTest
 from qgis.PyQt.QtWidgets import QApplication, QMessageBox
 
 from sealane.core.cli import execute
-from sealane.core.violations.zones import read_zones
+from sealane.core.zones.reading import read_zones
 
 
 @pytest.fixture

@@ -9,9 +9,9 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn.cluster import DBSCAN
 from sklearn.metrics import adjusted_rand_score
 
-from sealane.core.routes import distances
-from sealane.core.routes.baselines import dbscan_sweep
-from sealane.core.routes.matrices import matrix
+from sealane.core.geo import distances
+from sealane.core.geo.matrices import matrix
+from sealane.core.routes.compare.baselines import dbscan_sweep
 
 points = st.tuples(st.integers(-50, 50), st.integers(-50, 50), st.integers(-5, 5))
 lines = st.lists(points, min_size=1, max_size=5).map(lambda rows: np.array(rows, float))

@@ -6,9 +6,9 @@ import shapely
 from fleet import Fleet
 from routes.planted import PAPER_SHAPES, T, routes, widest_gap_m
 
+from sealane.core.base.errors import UserError
+from sealane.core.base.results import read_info
 from sealane.core.cli import execute
-from sealane.core.errors import UserError
-from sealane.core.results import read_info
 
 QUICK = ("--training-steps", 150, "--hidden-size", 24)
 LANE = np.stack([8000 * T, 600 * np.sin(np.pi * T)], axis=1)

@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 from fleet import Fleet
 
-from sealane.core.routes import lanes
+from sealane.core.routes.methods.md import lanes
 from sealane.core.routes.paths import Paths, Route, arc_m, stations
-from sealane.core.routes.water import Water
+from sealane.core.tracks.water import Water
 
 REACH_M = 200
 

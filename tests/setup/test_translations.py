@@ -9,8 +9,8 @@ import pytest
 from desktop import harness
 from qgis.PyQt.QtCore import QCoreApplication
 
-from sealane.ui import language
-from sealane.ui.words import tr
+from sealane.ui.base import language
+from sealane.ui.base.words import tr
 
 SCRIPT = runpy.run_path(str(Path(__file__).resolve().parents[2] / "scripts" / "translations.py"))
 CHINESE = SCRIPT["read"](language.FOLDER / "sealane_zh_CN.ts")

@@ -8,10 +8,10 @@ import pyproj
 import pytest
 import shapely
 
+from sealane.core.rules.events import Event
 from sealane.core.simulation import scripts
 from sealane.core.simulation.agreement import match
 from sealane.core.simulation.scene import simulate
-from sealane.core.violations.events import Event
 
 GEOD = pyproj.Geod(ellps="WGS84")
 

@@ -8,13 +8,13 @@ import pyogrio
 import pytest
 import shapely
 from fleet import WUHAN, sealane
-from violations.judged import NOON, Waters
+from rules.judged import NOON, Waters
 
-from sealane.core.errors import UserError
-from sealane.core.violations import sources
-from sealane.core.violations.events import Event
-from sealane.core.violations.review import Review, event_of
-from sealane.core.violations.verdicts import Verdicts
+from sealane.core.base.errors import UserError
+from sealane.core.rules import reading as sources
+from sealane.core.rules.events import Event
+from sealane.core.violations.review.result import Review, event_of
+from sealane.core.violations.review.verdicts import Verdicts
 
 FAST, SLOW, LAWFUL = "244000001", "244000002", "244000003"
 REACH = {"name": "Reach", "area": shapely.box(-500, -1000, 500, 1000), **WUHAN}

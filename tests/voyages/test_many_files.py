@@ -10,8 +10,8 @@ import pytest
 from ais.ships import START, Loaded, Ship
 
 from sealane.core.ais import spill
+from sealane.core.base.progress import Progress
 from sealane.core.cli import execute
-from sealane.core.progress import Progress
 from sealane.core.voyages import gathering, importing
 
 LAUNCHER = Path(__file__).parents[2] / "launch.py"

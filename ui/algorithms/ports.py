@@ -24,10 +24,10 @@ from qgis.core import (
     QgsVectorFileWriter,
 )
 
-from ...core.errors import UserError
-from ...core.steps import Port
-from ..engine import Cancelled
-from ..words import tr
+from ...core.base.errors import UserError
+from ...core.base.steps import Port
+from ..base.engine import Cancelled
+from ..base.words import tr
 
 AIS_LAYER = "AIS_LAYER"
 _BATCH = 5000

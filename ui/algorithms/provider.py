@@ -6,7 +6,7 @@ from qgis.PyQt.QtGui import QIcon
 from ...core import VERSION
 from ...core.catalogue import STEPS
 from .. import ICON
-from ..words import tr
+from ..base.words import tr
 from .step import StepAlgorithm
 
 

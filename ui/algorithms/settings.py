@@ -20,8 +20,8 @@ from qgis.core import (
 )
 from qgis.PyQt.QtCore import Qt
 
-from ...core.settings import Spec
-from ..words import tr
+from ...core.base.settings import Spec
+from ..base.words import tr
 
 _DEGREES = re.compile(r"([^,]+),([^,]+),([^,]+),([^,]+) \[EPSG:4326\]")
 

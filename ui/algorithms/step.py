@@ -17,13 +17,13 @@ from qgis.core import (
 )
 from qgis.PyQt.QtCore import pyqtSignal
 
-from ...core.errors import UserError
-from ...core.steps import Outcome, Step
-from ...core.study import Study
-from .. import engine
+from ...core.base.errors import UserError
+from ...core.base.steps import Outcome, Step
+from ...core.base.study import Study
+from ..base import engine
+from ..base.words import tr
 from ..layers import loading
 from ..layers.catalogue import RESULTS
-from ..words import tr
 from . import ports, settings
 
 LOAD = "LOAD"

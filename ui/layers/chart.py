@@ -18,8 +18,8 @@ from qgis.core import (
     QgsVectorLayer,
 )
 
-from ...core.errors import UserError
-from ..words import later, tr
+from ...core.base.errors import UserError
+from ..base.words import later, tr
 from .look import file_of
 
 _CHART = "sealane/chart"

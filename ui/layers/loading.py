@@ -20,10 +20,10 @@ from qgis.core import (
     QgsVectorLayer,
 )
 
-from ...core.errors import UserError
-from ...core.results import is_stale, read_info
-from ...core.study import Study
-from ..words import tr
+from ...core.base.errors import UserError
+from ...core.base.results import is_stale, read_info
+from ...core.base.study import Study
+from ..base.words import tr
 from .catalogue import RESULTS
 from .look import LOOK_PROPERTY, Look, Result, dress, file_of
 

@@ -22,8 +22,8 @@ from qgis.core import (
 from qgis.PyQt.QtCore import QMetaType
 from qgis.PyQt.QtGui import QColor
 
-from ...core.names import SHIP_TYPES
-from ..words import later, tr
+from ...core.base.vessels import SHIP_TYPES
+from ..base.words import later, tr
 
 LOOK_PROPERTY = "sealane/look"
 # Okabe and Ito's colours for colour-blind readers, without the yellow, which is lost on a light chart.

@@ -11,9 +11,9 @@ from typing import Any
 
 from qgis.core import QgsGeometry, QgsRectangle, QgsVariantUtils, QgsVectorLayer
 
-from ...core.settings import Settings, setting
-from ..project import recall
-from ..words import tr
+from ...core.base.settings import Settings, setting
+from ..base.project import recall
+from ..base.words import tr
 from .look import COLOURS
 
 KEY = "main_routes"

@@ -24,7 +24,7 @@ from qgis.core import (
 from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtGui import QColor
 
-from ..words import later, tr
+from ..base.words import later, tr
 from .look import COLOURS, GREY, Look, Result, write_labels
 from .ranking import Route, main_routes, ranked, share_in_words
 from .voyages import TIMES, track_symbol

@@ -22,8 +22,8 @@ from qgis.core import (
 )
 from qgis.PyQt.QtGui import QColor
 
-from ...core.results import read_info
-from ..words import later, tr
+from ...core.base.results import read_info
+from ..base.words import later, tr
 from .look import COLOURS, GREY, Look, Result, file_of, write_labels
 
 _INK = "#111820"

@@ -16,10 +16,10 @@ from qgis.core import (
 )
 from qgis.PyQt.QtGui import QColor
 
-from ...core.violations.events import KINDS
-from ...core.violations.tally import STATUSES
-from ...core.violations.verdicts import VERDICTS
-from ..words import later, tr
+from ...core.rules.events import KINDS
+from ...core.violations.review.tally import STATUSES
+from ...core.violations.review.verdicts import VERDICTS
+from ..base.words import later, tr
 from .look import GREY, Look, Result
 from .zones import centreline_symbol, generated
 

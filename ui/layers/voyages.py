@@ -5,7 +5,7 @@ from __future__ import annotations
 from qgis.core import QgsLineSymbol, QgsMarkerSymbol, QgsSingleSymbolRenderer, QgsVectorLayer
 from qgis.PyQt.QtGui import QColor
 
-from ..words import later
+from ..base.words import later
 from .look import Look, Result
 
 TIMES = ("start_time", "end_time")

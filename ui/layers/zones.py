@@ -16,7 +16,7 @@ from qgis.core import (
     QgsVectorLayer,
 )
 
-from ..words import later, tr
+from ..base.words import later, tr
 from .look import Look, Result, write_labels
 
 # Charts draw regulated areas in magenta.

@@ -1,1 +1,1 @@
-"""The panels of the dock, one module each."""
+"""The panels of the dock, a folder for each page."""

@@ -6,14 +6,14 @@ from typing import Any
 
 from qgis.PyQt.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
+from ...core.base.steps import Outcome
 from ...core.catalogue import STEPS
-from ...core.steps import Outcome
-from ..context import Context
+from ..base.words import tooltip, tr
 from ..layers.catalogue import RESULTS
+from ..shell.context import Context
 from ..widgets.form import SettingsForm
 from ..widgets.outcome import OutcomeView
 from ..widgets.text import Note
-from ..words import tooltip, tr
 
 
 class Panel(QWidget):

@@ -1,8 +1,16 @@
 """The dock's pages, in the order an analyst meets them. A page with several panels has a tab for each."""
 
-from ..words import later
-from . import ais, export, main_routes, report, review, routes, traffic, traffic_gates, training, violations, zones
+from ..base.words import later
+from .ais import load as ais
 from .base import Panel
+from .output import export, report
+from .routes import extract as routes
+from .routes import main_routes
+from .traffic import density as traffic
+from .traffic import gates as traffic_gates
+from .violations import detect as violations
+from .violations import review, training
+from .zones import panel as zones
 
 PAGES: dict[str, list[type[Panel]]] = {
     later("AIS"): [

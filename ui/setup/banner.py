@@ -19,13 +19,13 @@ from qgis.PyQt.QtWidgets import (
     QWidget,
 )
 
-from ...core.errors import UserError
-from .. import engine
+from ...core.base.errors import UserError
 from ..algorithms.step import Listener
-from ..context import Context
+from ..base import engine
+from ..base.words import later, tooltip, tr
+from ..shell.context import Context
 from ..widgets.form import form_layout
 from ..widgets.text import Fold, Note
-from ..words import later, tooltip, tr
 from . import install, proxy, requirements
 
 # Gigabytes to download and on disk, without and with CUDA; docs/install.md says where they come from.

@@ -16,9 +16,9 @@ from qgis.core import Qgis, QgsApplication, QgsMessageLog, QgsProcessingFeedback
 from qgis.PyQt.QtCore import QStandardPaths
 
 from ... import OLDEST_PYTHON
-from ...core.errors import UserError
-from .. import engine
-from ..words import later, tr
+from ...core.base.errors import UserError
+from ..base import engine
+from ..base.words import later, tr
 from . import requirements
 
 # From pytorch.org/get-started. The usual build is for CUDA on Linux, and for the CPU elsewhere.

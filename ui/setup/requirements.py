@@ -11,7 +11,8 @@ from pathlib import Path
 
 from qgis.core import QgsSettings
 
-from .. import ROOT, engine
+from .. import ROOT
+from ..base import engine
 
 # Where that interpreter finds its modules. Looking there is quick enough for QGIS's start; running it is not.
 _FOLDERS_KEY = "sealane/interpreter_folders"

@@ -10,10 +10,10 @@ from qgis.gui import QgsCheckableComboBox, QgsDateTimeEdit, QgsDoubleSpinBox, Qg
 from qgis.PyQt.QtCore import QDate, QDateTime, Qt, QTime, QTimeZone, pyqtSignal
 from qgis.PyQt.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
-from ...core.settings import Spec
+from ...core.base.settings import Spec
 from ..algorithms.settings import split_pairs
-from ..context import WGS84, Context
-from ..words import tr
+from ..base.words import tr
+from ..shell.context import WGS84, Context
 
 
 class Editor(QWidget):

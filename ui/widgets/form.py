@@ -8,9 +8,9 @@ from typing import Any
 from qgis.PyQt.QtCore import pyqtSignal
 from qgis.PyQt.QtWidgets import QFormLayout, QLabel, QVBoxLayout, QWidget
 
-from ...core.settings import Spec
-from ..context import Context
-from ..words import tooltip, tr
+from ...core.base.settings import Spec
+from ..base.words import tooltip, tr
+from ..shell.context import Context
 from .editors import editor
 from .text import Fold
 

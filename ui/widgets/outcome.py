@@ -11,7 +11,7 @@ from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtGui import QKeySequence
 from qgis.PyQt.QtWidgets import QAction, QApplication, QTableWidget, QTableWidgetItem, QVBoxLayout, QWidget
 
-from ..words import tooltip, tr
+from ..base.words import tooltip, tr
 from .plot import Plot
 from .text import Note
 

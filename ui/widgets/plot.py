@@ -11,7 +11,7 @@ from qgis.PyQt.QtCore import QLineF, QPointF, QRectF, Qt
 from qgis.PyQt.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen
 from qgis.PyQt.QtWidgets import QSizePolicy, QWidget
 
-from ..words import tr
+from ..base.words import tr
 
 # Okabe and Ito's colours that read on both white and dark grey.
 _COLOURS = ("#2f8fd0", "#e0761f", "#009e73", "#cc79a7", "#c9a400")

@@ -1,0 +1,1 @@
+"""Ship-hours on a grid."""

@@ -1,0 +1,193 @@
+"""The `density` step."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pyproj
+import rasterio
+from rasterio.errors import RasterioError
+
+from ..base.errors import UserError
+from ..base.progress import Progress
+from ..base.results import provenance, write_info
+from ..base.steps import Outcome
+from ..base.study import Study
+from ..files.atomic import replacing
+from ..gates.steps import DensitySettings
+from ..geo.grid import spread
+from ..tracks.reading import Traffic, unwrapped
+
+MAX_CELLS = 50_000_000
+_USUAL_CELLS = 1500  # along the longer side
+_CELLS_M = [step * 10**power for power in range(1, 7) for step in (1, 2, 5)][1:]
+_WORLD = "EPSG:6933"  # EASE-Grid 2.0, cylindrical and equal-area
+_BANDS = ("Ship-hours per km², all legs", "Ship-hours per km², observed legs")
+
+
+@dataclass(frozen=True)
+class _Pieces:
+    """Legs in the grid's plane, cut to the period."""
+
+    starts: np.ndarray
+    ends: np.ndarray
+    hours: np.ndarray
+    observed: np.ndarray
+
+
+@dataclass(frozen=True)
+class _Frame:
+    west: float
+    north: float
+    cell_m: float
+    shape: tuple[int, int]
+
+    def cells(self, points: np.ndarray) -> np.ndarray:
+        return np.asarray((points - (self.west, self.north)) / (self.cell_m, -self.cell_m))
+
+
+def run(study: Path, output: Path, settings: DensitySettings, progress: Progress) -> Outcome:
+    source = Study.open(study)
+    traffic = Traffic(source, settings, settings.bbox)
+    plane = _plane(traffic)
+    with replacing(output) as path:
+        if settings.bbox.strip():
+            bounds: tuple[float, ...] = plane.transform_bounds(*unwrapped(traffic.box), densify_pts=100)
+        else:
+            bounds = _bounds(_pieces(traffic, plane, settings, progress.part(0, 0.3), "Measuring the extent"))
+        frame = _frame(bounds, settings.cell_m)
+
+        seen, unseen = np.zeros(frame.shape), np.zeros(frame.shape)
+        for pieces in _pieces(traffic, plane, settings, progress.part(0.3, 0.85), "Sharing hours among cells"):
+            for grid, which in ((seen, pieces.observed), (unseen, ~pieces.observed)):
+                spread(grid, frame.cells(pieces.starts[which]), frame.cells(pieces.ends[which]), pieces.hours[which])
+        hours, unseen_hours = float(seen.sum() + unseen.sum()), float(unseen.sum())
+        if not hours:
+            raise _no_traffic()
+
+        progress(0.85, "Writing the raster")
+        cell_km2 = (frame.cell_m / 1000) ** 2
+        unseen += seen
+        bands = [np.divide(grid, cell_km2, out=grid) for grid in (unseen, seen)]
+        _write(path, bands, frame, pyproj.CRS(plane.target_crs))
+        outcome = {
+            "summary": _summary(hours, unseen_hours, frame, settings),
+            "hours": hours,
+            "unseen_hours": unseen_hours,
+            "cell_m": frame.cell_m,
+            "observed_days": traffic.observed_days,
+            "classes": _classes(seen),
+        }
+        write_info(path, provenance("density", source, settings, **outcome))
+        for sidecar in (".aux.xml", ".ovr"):  # QGIS's statistics and pyramids of the earlier raster
+            Path(f"{output}{sidecar}").unlink(missing_ok=True)
+    return {**outcome, "output": str(output)}
+
+
+def _plane(traffic: Traffic) -> pyproj.Transformer:
+    """An equal-area plane. Its centre is on a whole degree, so that studies of one place share a grid."""
+    west, south, east, north = unwrapped(traffic.box)
+    lon, lat = (round((west + east) / 2) + 180) % 360 - 180, round((south + north) / 2)
+    crs = _WORLD if east - west > 180 else f"+proj=laea +lon_0={lon} +lat_0={lat} +datum=WGS84"
+    return pyproj.Transformer.from_crs("EPSG:4326", crs, always_xy=True)
+
+
+def _pieces(
+    traffic: Traffic, plane: pyproj.Transformer, settings: DensitySettings, progress: Progress, text: str
+) -> Iterator[_Pieces]:
+    edge_m = plane.transform(180, 0)[0] if plane.target_crs == _WORLD else math.inf
+    for legs in traffic.parts(progress, text):
+        time_s = legs.tracks.time_s
+        inside_s = np.diff(time_s.clip(traffic.start_s, traffic.end_s), append=-np.inf)
+        leg = np.flatnonzero((legs.joined if settings.stopped else legs.sailing) & (inside_s > 0))
+        points = np.column_stack(plane.transform(legs.tracks.lon, legs.tracks.lat))
+        steps = points[leg + 1] - points[leg]
+        over = np.abs(steps[:, 0]) > edge_m
+        steps[over, 0] -= np.sign(steps[over, 0]) * 2 * edge_m
+        velocity = steps / (time_s[leg + 1] - time_s[leg])[:, None]
+        starts = points[leg] + velocity * np.maximum(traffic.start_s - time_s[leg], 0)[:, None]
+        pieces = _Pieces(starts, starts + velocity * inside_s[leg, None], inside_s[leg] / 3600, legs.observed(leg))
+        yield from _either_side(pieces, edge_m) if over.any() else [pieces]
+
+
+def _either_side(pieces: _Pieces, edge_m: float) -> Iterator[_Pieces]:
+    """On the world's grid, what lies past the date line goes to the other edge."""
+    x, steps = pieces.starts[:, 0], pieces.ends - pieces.starts
+    for shift_m in (0, 2 * edge_m, -2 * edge_m):
+        with np.errstate(divide="ignore"):
+            shares = np.sort([(edge - x - shift_m) / steps[:, 0] for edge in (-edge_m, edge_m)], axis=0).clip(0, 1)
+        within = shares[1] > shares[0]
+        starts, ends = ((pieces.starts + share[:, None] * steps + (shift_m, 0))[within] for share in shares)
+        yield _Pieces(starts, ends, (pieces.hours * (shares[1] - shares[0]))[within], pieces.observed[within])
+
+
+def _bounds(parts: Iterator[_Pieces]) -> tuple[float, ...]:
+    corners = [
+        extreme(points, axis=0)
+        for pieces in parts
+        if len(pieces.hours)
+        for points in (pieces.starts, pieces.ends)
+        for extreme in (np.min, np.max)
+    ]
+    if not corners:
+        raise _no_traffic()
+    return *np.min(corners, axis=0), *np.max(corners, axis=0)
+
+
+def _no_traffic() -> UserError:
+    return UserError(
+        "No ship of the chosen types sailed in that area and period: widen them, or include ships at rest."
+    )
+
+
+def _frame(bounds: tuple[float, ...], cell_m: float | None) -> _Frame:
+    west, south, east, north = bounds
+    cell_m = cell_m or next(size for size in _CELLS_M if size * _USUAL_CELLS >= max(east - west, north - south))
+    # A metre more on each side keeps the outermost fix within the grid.
+    left, right = math.floor((west - 1) / cell_m), math.ceil((east + 1) / cell_m)
+    bottom, top = math.floor((south - 1) / cell_m), math.ceil((north + 1) / cell_m)
+    cells = (right - left) * (top - bottom)
+    if cells > MAX_CELLS:
+        enough_m = math.ceil(1.01 * cell_m * math.sqrt(cells / MAX_CELLS))
+        raise UserError(
+            f"Cells of {cell_m:g} m make a grid of {cells:,}, over the limit of {MAX_CELLS:,}: "
+            f"set 'Cell size' (--cell-m) to {enough_m} m or more, or choose a smaller 'Area' (--bbox)."
+        )
+    return _Frame(left * cell_m, top * cell_m, cell_m, (top - bottom, right - left))
+
+
+def _write(path: Path, bands: list[np.ndarray], frame: _Frame, crs: pyproj.CRS) -> None:
+    transform = rasterio.Affine(frame.cell_m, 0, frame.west, 0, -frame.cell_m, frame.north)
+    layout = {"tiled": True, "compress": "deflate", "interleave": "band", "dtype": "float32", "nodata": 0}
+    height, width = frame.shape
+    try:
+        with rasterio.open(path, "w", "GTiff", width, height, len(bands), crs.to_wkt(), transform, **layout) as raster:
+            for number, (band, words) in enumerate(zip(bands, _BANDS, strict=True), 1):
+                raster.write(band.astype(np.float32), number)
+                raster.set_band_description(number, words)
+                raster.set_band_unit(number, "h/km2")
+    except RasterioError as error:
+        raise UserError(f"Cannot write '{path.name}' ({error}): check that the disk has room.") from None
+
+
+def _classes(density: np.ndarray) -> list[float]:
+    """Round limits between the colours of a map, evenly spaced on a logarithmic scale."""
+    used = density[density > 0]
+    limits = np.geomspace(np.quantile(used, 0.25), np.quantile(used, 0.995), 6) if len(used) else used
+    return sorted({float(f"{limit:.1g}") for limit in limits})
+
+
+def _summary(hours: float, unseen_hours: float, frame: _Frame, settings: DensitySettings) -> list[str]:
+    what = "under way and at rest" if settings.stopped else "sailed"
+    rows, columns = frame.shape
+    sentences = [f"{hours:,.1f} ship-hours {what}, on {columns:,} by {rows:,} cells of {frame.cell_m:,g} m."]
+    if unseen_hours:
+        sentences.append(
+            f"{unseen_hours:,.1f} of those hours lie on unobserved legs, over 1 km and {settings.unseen_min:g} min "
+            "each, and are in band 1 but not on the map; for sparse AIS raise 'Longest trusted leg' (--unseen-min)."
+        )
+    return sentences

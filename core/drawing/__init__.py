@@ -1,0 +1,1 @@
+"""What the report's sections draw with."""

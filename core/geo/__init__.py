@@ -1,0 +1,1 @@
+"""Metres, lines and shapes on the Earth. Nothing here knows of ships."""

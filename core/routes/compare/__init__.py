@@ -1,0 +1,1 @@
+"""The route methods beside the classical ones."""

@@ -1,0 +1,110 @@
+"""The `compare` step: every route method on the same voyages, scored on later ones."""
+
+from __future__ import annotations
+
+import csv
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from ...base.progress import SILENT, Progress
+from ...base.steps import Outcome
+from ...base.study import Study
+from ...files.atomic import replacing
+from ..paths import Found, Paths, sample
+from ..run import find
+from ..selection import select
+from ..steps import RouteSettings, SelectionSettings
+from . import baselines, scores
+
+COLUMNS = [
+    "Method",
+    "Routes",
+    "Noise",
+    "D_avg Hausdorff (m)",
+    "D_avg DTW (m)",
+    "CP MD",
+    "CP DTW (m)",
+    "CP LCSS",
+    "Time (s)",
+]
+_MOST_FITTED = 5000  # the classical methods need a full matrix
+_FITTED_SHARE = 0.7
+
+
+@dataclass(frozen=True)
+class Score:
+    method: str
+    found: Found
+    hausdorff_m: float
+    dtw_m: float
+    compactness: tuple[float, float, float]
+    seconds: float
+
+    def row(self) -> list[str]:
+        numbers = (self.hausdorff_m, self.dtw_m, *self.compactness, self.seconds)
+        texts = [
+            "" if np.isnan(x) else f"{x:.{digits}f}" for x, digits in zip(numbers, (0, 0, 3, 0, 3, 1), strict=True)
+        ]
+        return [self.method, str(len(self.found.routes)), f"{scores.noise_share(self.found):.0%}", *texts]
+
+
+def run(study: Path, output: Path, settings: SelectionSettings, progress: Progress) -> Outcome:
+    source = Study.open(study)
+    with replacing(output) as path:
+        tracks = select(source, settings).paths.tracks
+        by_time = np.argsort(tracks.time_s[tracks.offsets[:-1]], kind="stable")
+        by_time = sample(by_time, int(_MOST_FITTED / _FITTED_SHARE), settings.seed)
+        held_out = len(by_time) >= 20 * settings.min_voyages
+        earlier, later = np.split(by_time, [int(_FITTED_SHARE * len(by_time))]) if held_out else (by_time, by_time)
+        fitted, scored = (Paths.of(tracks.take(rows), 60 * settings.unseen_min) for rows in (earlier, later))
+
+        rows = [score.row() for score in compare(fitted, scored, RouteSettings(**settings.as_dict()), progress)]
+
+        with path.open("w", newline="", encoding="utf-8") as file:
+            csv.writer(file).writerows([COLUMNS, *rows])
+    summary = [
+        f"Fitted on {len(earlier):,} voyages and scored on "
+        + (f"the {len(later):,} that came later." if held_out else "the same: they are too few to hold any back."),
+        "D_avg is the mean distance from a voyage to the nearest route, and CP that from a cluster's members to their "
+        "own. Lower is better, but more routes and more noise lower them too.",
+    ]
+    tables = [{"title": "Route methods", "columns": COLUMNS, "rows": rows}]
+    return {"summary": summary, "tables": tables, "output": str(output)}
+
+
+def compare(fitted: Paths, scored: Paths, settings: RouteSettings, progress: Progress) -> list[Score]:
+    shapes = scored.shapes(scored.whole())
+    whole: dict[str, Callable[[], Found]] = {
+        "GRU auto-encoder": partial(find, fitted, settings, SILENT),
+        "Hausdorff DBSCAN": partial(_best_medoids, "hausdorff", fitted, shapes, settings.min_voyages),
+        "DTW DBSCAN": partial(_best_medoids, "dtw", fitted, shapes, settings.min_voyages),
+        "Plain coordinates, HDBSCAN": partial(baselines.coordinate_routes, fitted, settings.min_voyages),
+    }
+    names = {"md": "MD-DBSCAN", "dtw": "Lanes by DTW", "lcss": "Lanes by LCSS", "none": "Lanes by TRACLUS alone"}
+    lanes: dict[str, Callable[[], Found]] = {
+        name: partial(find, fitted, replace(settings, method="md", similarity=similarity), SILENT)
+        for similarity, name in names.items()
+    }
+    results = []
+    for done, (name, method) in enumerate({**whole, **lanes}.items()):
+        progress(done / (len(whole) + len(lanes)), name)
+        start = time.perf_counter()
+        found = method()
+        seconds = time.perf_counter() - start
+        d_avg = [scores.d_avg_m(metric, shapes, found) if name in whole else np.nan for metric in ("hausdorff", "dtw")]
+        results.append(
+            Score(name, found, d_avg[0], d_avg[1], scores.compactness(fitted, found, name in whole), seconds)
+        )
+    return results
+
+
+def _best_medoids(metric: str, fitted: Paths, shapes: np.ndarray, min_voyages: int) -> Found:
+    """The baseline gets the eps that does best on the scored voyages, which ours never see."""
+    runs = baselines.medoid_sweep(fitted, metric, min_voyages)
+    best = min(runs, key=lambda found: np.nan_to_num(scores.d_avg_m(metric, shapes, found), nan=np.inf))
+    return replace(best, chosen={"sweep": runs})

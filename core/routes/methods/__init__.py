@@ -1,0 +1,1 @@
+"""The ways to find routes. `routes/steps.py` declares them."""

@@ -1,0 +1,107 @@
+"""Voyages to features and features to lines, through an auto-encoder that the study keeps."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+import safetensors
+import safetensors.torch
+
+from ....base.errors import UserError
+from ....base.progress import Progress
+from ....files.atomic import replacing
+from ....geo import geodesy
+from ...paths import POINTS, Paths, resample, sample
+from ...steps import RouteSettings
+from .autoencoder import Autoencoder, Recipe, new_network, train
+
+FORMAT_VERSION = 1
+_MOST_TRAINED_ON = 20_000
+
+
+@dataclass(frozen=True)
+class Framed:
+    """Voyages as the network sees them: plane positions about an origin, divided by a scale."""
+
+    sequences: list[np.ndarray]
+    origin: np.ndarray  # one per voyage
+    scale_m: np.ndarray
+
+
+@dataclass(frozen=True)
+class Encoded:
+    network: Autoencoder
+    framed: Framed
+    features: np.ndarray
+
+    def decode(self, voyages: np.ndarray) -> np.ndarray:
+        """The line that the mean feature of these voyages stands for."""
+        origin, scale_m = self.framed.origin[voyages].mean(axis=0), self.framed.scale_m[voyages].mean()
+        centre = self.features[voyages].mean(axis=0)
+        code = centre if self.network.published else centre[3:] / scale_m
+        points = round(np.mean([len(self.framed.sequences[voyage]) for voyage in voyages]))
+        east, north = self.network.sequences_of(code[None], points)[0].T * scale_m
+        return geodesy.from_east_north(east, north, *geodesy.to_lonlat(origin))
+
+    def rebuild_error_m(self, shapes: np.ndarray) -> float:
+        """The median, over a sample of voyages, of the mean gap between each and its own decoding."""
+        voyages = sample(np.arange(len(shapes)), 300)
+        rebuilt = np.array([resample(self.decode(voyage)) for voyage in voyages[:, None]])
+        return float(np.median(np.linalg.norm(rebuilt - shapes[voyages], axis=2).mean(axis=1)))
+
+
+def frame(paths: Paths, published: bool) -> Framed:
+    """As published: every fix, in one frame. Otherwise each voyage is resampled and has its own frame,
+    so that the network spends nothing on where a voyage lies and is as exact on a coast as in a harbour."""
+    if published:
+        centre = paths.xyz.mean(axis=0)
+        plane = np.stack(geodesy.east_north(paths.xyz, *geodesy.to_lonlat(centre)), axis=-1)
+        scale_m = np.sqrt(np.square(plane).sum(axis=1).mean())
+        sequences = np.split(plane / scale_m, paths.tracks.offsets[1:-1])
+        return Framed(sequences, np.tile(centre, (len(paths), 1)), np.full(len(paths), scale_m))
+    shapes = paths.shapes(paths.whole(), POINTS)
+    origin = shapes.mean(axis=1)
+    plane = np.stack(geodesy.east_north(shapes, *geodesy.to_lonlat(origin[:, None])), axis=-1)
+    scales_m = np.maximum(np.sqrt(np.square(plane).sum(axis=2).mean(axis=1)), 1.0)
+    return Framed(list(plane / scales_m[:, None, None]), origin, scales_m)
+
+
+def encode(network: Autoencoder, paths: Paths) -> Encoded:
+    framed = frame(paths, network.published)
+    features = network.features_of(framed.sequences)
+    if not network.published:
+        features = np.hstack([framed.origin, features * framed.scale_m[:, None]])
+    return Encoded(network, framed, features)
+
+
+def trained(
+    paths: Paths, settings: RouteSettings, folder: Path | None, progress: Progress
+) -> tuple[Autoencoder, list[float]]:
+    """A network trained on these voyages, and its losses; from `folder` if the same was trained before."""
+    published = settings.preset == "paper"
+    sequences = frame(paths, published).sequences
+    sequences = [sequences[row] for row in sample(np.arange(len(sequences)), _MOST_TRAINED_ON, settings.seed)]
+    steps = settings.training_steps or int(np.clip(4 * len(sequences), 400, 3000 if published else 1500))
+    recipe = Recipe(published, settings.hidden_size or (100 if published else 64), steps, settings.seed)
+    network = new_network(recipe)
+    if folder is None:
+        return network, train(network, sequences, recipe, progress)
+
+    key = hashlib.sha256(repr((FORMAT_VERSION, recipe)).encode() + np.concatenate(sequences).tobytes())
+    weights = folder / f"routes-{key.hexdigest()[:12]}.safetensors"
+    # A kept model only saves time: one that is missing or damaged is trained anew.
+    with suppress(OSError, ValueError, KeyError, safetensors.SafetensorError):
+        losses: list[float] = json.loads(weights.with_suffix(".json").read_bytes())["losses"]
+        network.load_state_dict(safetensors.torch.load(weights.read_bytes()))
+        return network, losses
+    losses = train(network, sequences, recipe, progress)
+    with suppress(UserError), replacing(weights) as path:  # a read-only study still gives routes
+        path.write_bytes(safetensors.torch.save({name: t.cpu().clone() for name, t in network.state_dict().items()}))
+        card = {"format_version": FORMAT_VERSION, "kind": "gru-autoencoder", **asdict(recipe), "losses": losses}
+        path.with_suffix(".json").write_text(json.dumps(card), encoding="utf-8")
+    return network, losses

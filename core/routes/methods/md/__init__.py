@@ -1,0 +1,1 @@
+"""Lanes from parts of voyages."""

@@ -1,0 +1,1 @@
+"""Holding traffic against the rules of a zone."""

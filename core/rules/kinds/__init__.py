@@ -1,0 +1,1 @@
+"""The detector of each kind of violation. `zones/kinds.py` declares them."""

@@ -1,0 +1,195 @@
+"""One zone and the traffic near it, with the rules that bind each fix."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta, timezone
+from functools import cached_property
+from zoneinfo import ZoneInfo
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from ..geo.geodesy import KNOT_MS, to_xyz, wrap_deg
+from ..tracks.table import Tracks
+from ..violations.steps import ViolationSettings
+from ..zones.reading import Zone
+from ..zones.rules import Ship
+from .motion import measure, observed_legs, spans_of
+
+CONTEXT_S = 1800  # what a ship did this long before and after tells a violation from berthing
+_ALONG_DEG = 60  # a ship farther off the waterway's direction is crossing it
+DEFAULTS = ViolationSettings()
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """The arrays have one value per fix of `tracks`, whose runs hold no gap."""
+
+    zone: Zone
+    settings: ViolationSettings
+    ships: Mapping[str, Ship]
+    tracks: Tracks
+    xyz: np.ndarray
+    sailed_m: np.ndarray  # the distance along the legs; only differences within a run have meaning
+    observed: np.ndarray  # whether the path to the next fix is known; False at the end of a run
+    speed: np.ndarray  # knots: as reported, or from positions at least 60 s apart; else NaN
+    course: np.ndarray
+    way: np.ndarray  # 1 upbound, -1 downbound, 0 crossing or unknown
+    inside: np.ndarray
+    in_season: np.ndarray
+    binding: np.ndarray  # inside, in season, outside berth areas, and a ship that the rules apply to
+    max_kn: np.ndarray  # NaN where no limit binds
+    min_kn: np.ndarray
+    period: tuple[float, float] = (-np.inf, np.inf)  # in a large study, the time that this scene answers for
+
+    @property
+    def no_passing(self) -> np.ndarray:
+        return np.asarray(self.binding & bool(self.zone.rules.no_passing))
+
+    @property
+    def no_turning(self) -> np.ndarray:
+        return np.asarray(self.binding & bool(self.zone.rules.no_turning))
+
+    @property
+    def tolerance_kn(self) -> float:
+        return self.settings.tolerance_kn if self.zone.rules.tol_kn is None else self.zone.rules.tol_kn
+
+    @property
+    def min_duration_s(self) -> float:
+        return self.settings.min_duration_s if self.zone.rules.min_dur_s is None else self.zone.rules.min_dur_s
+
+    @cached_property
+    def run(self) -> np.ndarray:
+        return self.tracks.run.astype(np.int32)
+
+    @cached_property
+    def lon(self) -> np.ndarray:
+        """On the zone's side of the date line."""
+        return self.zone.unwrap(self.tracks.lon)
+
+    @cached_property
+    def leg_kn(self) -> np.ndarray:
+        """The least speed that gets a ship from each fix to the next; 0 at the end of a run."""
+        seconds = np.diff(self.tracks.time_s, append=0)
+        metres = np.diff(self.sailed_m, append=self.sailed_m[-1:])
+        return np.asarray(metres / np.maximum(seconds, 1e-3) / KNOT_MS, np.float32)
+
+    @cached_property
+    def under_way(self) -> KDTree:
+        """The places of the fixes at which ships are under way, which must be water."""
+        return KDTree(self.xyz[self.speed >= self.settings.under_way_kn], balanced_tree=False, compact_nodes=False)
+
+    @cached_property
+    def _runs_of(self) -> dict[str, np.ndarray]:
+        runs = defaultdict(list)
+        for run, mmsi in enumerate(self.tracks.mmsi):
+            runs[mmsi].append(run)
+        return {mmsi: np.array(numbers) for mmsi, numbers in runs.items()}
+
+    def mmsi(self, fix: int) -> str:
+        return str(self.tracks.mmsi[self.run[fix]])
+
+    def run_of(self, fix: int) -> slice:
+        run, offsets = self.run.item(fix), self.tracks.offsets
+        return slice(offsets.item(run), offsets.item(run + 1))
+
+    def during(self, mmsi: str, start_s: float, end_s: float) -> slice | None:
+        """The fixes that span a time, in the run of this ship that covers most of it."""
+        runs = self._runs_of.get(mmsi, np.empty(0, int))
+        starts, stops, time_s = self.tracks.offsets[runs], self.tracks.offsets[runs + 1], self.tracks.time_s
+        shared_s = np.minimum(time_s[stops - 1], end_s) - np.maximum(time_s[starts], start_s)
+        if not (shared_s >= 0).any():
+            return None
+        best = np.argmax(shared_s)
+        return self.spanning(starts[best], start_s, end_s)
+
+    def spanning(self, fix: int, start_s: float, end_s: float) -> slice:
+        """The fewest fixes of this fix's run that span a time."""
+        run = self.run_of(fix)
+        time_s = self.tracks.time_s[run]
+        first, last = int(time_s.searchsorted(start_s, "right")) - 1, int(time_s.searchsorted(end_s))
+        return slice(run.start + max(first, 0), min(run.start + last + 1, run.stop))
+
+
+def scene_of(
+    tracks: Tracks, zone: Zone, ships: Mapping[str, Ship] | None = None, settings: ViolationSettings = DEFAULTS
+) -> Scene:
+    ships, rules = ships or {}, zone.rules
+    tracks = near(tracks, [zone], settings)
+    xyz = to_xyz(tracks.lon, tracks.lat)
+    legs_m, speed, course = measure(tracks, xyz)
+    inside, in_season = zone.contains(tracks.lon, tracks.lat), _in_season(zone, tracks.time_s)
+    applies = np.array([not rules.excuse(ships.get(mmsi, Ship())) for mmsi in tracks.mmsi], bool)
+    binding = inside & in_season & np.repeat(applies, np.diff(tracks.offsets))
+    if zone.berths:
+        binding &= ~zone.at_berth(tracks.lon, tracks.lat)
+    off = np.abs(wrap_deg(course - zone.upstream.at(xyz)))
+    way = (off <= _ALONG_DEG).astype(np.int8) - (off >= 180 - _ALONG_DEG)
+    # Indexed by way: crossing, up, down. A crossing ship has the more lenient of the two limits.
+    highs = np.array([np.nan, rules.max_up_kn, rules.max_dn_kn], np.float32)
+    highs[0] = np.nan if zone.upstream.problem else highs[1:].max()
+    highs = np.fmin(highs, np.float32(rules.max_kn or np.nan))
+    lows = np.array([None, rules.min_up_kn, rules.min_dn_kn], np.float32)
+    return Scene(
+        zone=zone,
+        settings=settings,
+        ships=ships,
+        tracks=tracks,
+        xyz=xyz,
+        sailed_m=np.cumsum(legs_m) - legs_m,
+        observed=observed_legs(tracks, legs_m),
+        speed=speed,
+        course=course,
+        way=way,
+        inside=inside,
+        in_season=in_season,
+        binding=binding,
+        max_kn=np.where(binding, highs[way], np.float32(np.nan)),
+        min_kn=np.where(binding, lows[way], np.float32(np.nan)),
+    )
+
+
+def near(tracks: Tracks, zones: list[Zone], settings: ViolationSettings) -> Tracks:
+    """The fixes within `CONTEXT_S` of a leg that may touch a zone, with a new run after each gap."""
+    if len(tracks.time_s) == 0:
+        return tracks
+    time_s, lat = tracks.time_s, tracks.lat
+    joined = np.append(np.diff(time_s) <= settings.gap_min * 60, False)
+    joined[tracks.offsets[1:] - 1] = False
+    next_lon = tracks.lon + np.where(joined, wrap_deg(np.roll(tracks.lon, -1) - tracks.lon), 0)
+    next_lat = np.where(joined, np.roll(lat, -1), lat)
+    low, high = np.minimum(lat, next_lat), np.maximum(lat, next_lat)
+    touches = np.zeros(len(lat), bool)
+    for zone in zones:
+        west, south, east, north = zone.area.bounds
+        legs = np.flatnonzero((high >= south) & (low <= north))
+        lon = zone.unwrap(tracks.lon[legs])
+        other = lon + next_lon[legs] - tracks.lon[legs]
+        touches[legs[(np.maximum(lon, other) >= west) & (np.minimum(lon, other) <= east)]] = True
+    touches[1:] |= (touches & joined)[:-1]
+    # On this clock, fixes that are not joined lie too far apart to be each other's context.
+    clock = np.cumsum(np.append(0, np.where(joined[:-1], np.diff(time_s), 2 * CONTEXT_S)))
+    since = clock - np.maximum.accumulate(np.where(touches, clock, -np.inf))
+    until = np.minimum.accumulate(np.where(touches, clock, np.inf)[::-1])[::-1] - clock
+    keep = np.minimum(since, until) <= CONTEXT_S
+    starts, stops = spans_of(keep, joined)
+    if keep.all():
+        mmsi = tracks.mmsi[np.searchsorted(tracks.offsets, starts, side="right") - 1]
+        return replace(tracks, mmsi=mmsi, offsets=np.append(starts, len(keep)))
+    return tracks.spans(starts, stops)
+
+
+def _in_season(zone: Zone, time_s: np.ndarray) -> np.ndarray:
+    rules = zone.rules
+    if not rules.start_day:
+        return np.ones(len(time_s), bool)
+    nautical = timezone(timedelta(hours=round(float(wrap_deg(zone.area.centroid.x)) / 15)))
+    clock = ZoneInfo(rules.timezone) if rules.timezone else nautical
+    # Every time zone's midnight falls on a quarter of an hour.
+    quarters, index = np.unique(time_s // 900, return_inverse=True)
+    days = np.array([datetime.fromtimestamp(quarter * 900, clock).strftime("%m-%d") for quarter in quarters], str)
+    begun, unended = days >= rules.start_day, days <= rules.end_day
+    return np.asarray((begun & unended if rules.start_day <= rules.end_day else begun | unended)[index])

@@ -1,0 +1,1 @@
+"""Ships in motion: each idea that several steps need has its one home here."""

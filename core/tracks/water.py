@@ -1,0 +1,95 @@
+"""Where there is certainly water: at the fixes of any ship.
+
+The straight leg between two fixes a few minutes apart can cut across a headland. Where a route leaves
+the cloud of fixes and an unbroken trail of them leads round instead, the route follows the trail. In
+thinly sailed waters there is no such trail, and the route stays as it is.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components, dijkstra
+from scipy.spatial import KDTree
+
+from ..routes.paths import arc_m, stations, true_runs
+from ..routes.sections import smooth
+
+_CELL_M = 30.0  # one fix stands for all in a cell
+_LINK_M = 80.0  # the longest step in a trail
+_WET_M = 35.0
+_DRY_M = 50.0  # a route that gets further than this from every fix is in doubt
+_LONGEST_DOUBT_M = 3000.0
+_MISSING = 8  # fixes that an empty patch should have held
+
+
+class Water:
+    def __init__(self, xyz: np.ndarray) -> None:
+        # 20 bits an axis, so that a cell's key is one number; cells 31,000 km apart would share one.
+        cells = np.floor(xyz / _CELL_M).astype(np.int64) & 0xFFFFF
+        _, first = np.unique(cells[:, 0] << 40 | cells[:, 1] << 20 | cells[:, 2], return_index=True)
+        self.points = xyz[first]
+        self.tree = KDTree(self.points, compact_nodes=False)
+        one, other = self.tree.query_pairs(_LINK_M, output_type="ndarray").T
+        self.links = links = np.bincount(np.concatenate([one, other]), minlength=len(first))
+        # Dearer at the edge of the cloud, which is the shore.
+        cost = np.linalg.norm(self.points[one] - self.points[other], axis=1) * (
+            1 + 4 / np.minimum(links[one], links[other])
+        )
+        ends = np.concatenate([one, other]), np.concatenate([other, one])
+        self.graph = sparse.csr_array((np.tile(cost, 2), ends), shape=(len(first),) * 2)
+        self.body = connected_components(self.graph, directed=False)[1]
+
+    def doubt_m(self, points: np.ndarray) -> np.ndarray:
+        """How far beyond certain water each point lies, up to 300 m."""
+        return np.clip(self.tree.query(points, distance_upper_bound=300.0)[0], _WET_M, 300.0) - _WET_M
+
+    def follow(self, line: np.ndarray, step_m: float) -> np.ndarray:
+        """The line, led round each place where it cuts a corner, and ended before one that it does not pass."""
+        gap_m, nearest = self.tree.query(line)
+        wet = np.flatnonzero(gap_m <= _WET_M)
+        if not len(wet):
+            return line
+        first, last = wet[0], wet[-1] + 1
+        kept = slice(
+            first if self._is_void(nearest[first:][:4], gap_m[: first + 1].max()) else 0,
+            last if self._is_void(nearest[:last][-4:], gap_m[last - 1 :].max()) else None,
+        )
+        line, gap_m, nearest = line[kept], gap_m[kept], nearest[kept]
+        along = arc_m(line)
+        parts, done = [], 0
+        for start, stop in true_runs(gap_m > _WET_M):
+            if start == 0 or stop == len(line) or gap_m[start:stop].max() <= _DRY_M:
+                continue
+            # Leave and rejoin some way off, where that is in the water, so that the turn is gentle.
+            lead = min(max(2, (stop - start) // 2), 8)
+            before = np.arange(max(start - 1 - lead, done), start)
+            after = np.arange(stop, min(stop + lead, len(line) - 1) + 1)
+            before, after = before[gap_m[before] <= _WET_M], after[gap_m[after] <= _WET_M]
+            if not len(before):
+                continue
+            leave, rejoin = before[0], after[-1]
+            trail = self._trail(nearest[leave], nearest[rejoin], along[rejoin] - along[leave], gap_m[start:stop].max())
+            if trail is not None:
+                parts += [
+                    line[done:leave],
+                    smooth(stations(np.vstack([line[leave], trail, line[rejoin]]), step_m), 2.0),
+                ]
+                done = rejoin
+        return stations(np.vstack([*parts, line[done:]]), step_m) if parts else line
+
+    def _trail(self, start: int, stop: int, direct_m: float, void_m: float) -> np.ndarray | None:
+        if self.body[start] != self.body[stop] or direct_m > _LONGEST_DOUBT_M or start == stop:
+            return None
+        cost, previous = dijkstra(self.graph, indices=start, return_predecessors=True, limit=4 * direct_m)
+        if np.isinf(cost[stop]):
+            return None
+        nodes = [stop]
+        while nodes[-1] != start:
+            nodes.append(previous[nodes[-1]])
+        trail = self.points[nodes[::-1]]
+        return trail if self._is_void(np.array(nodes), void_m) and arc_m(trail)[-1] <= 2 * direct_m else None
+
+    def _is_void(self, beside: np.ndarray, radius_m: float) -> bool:
+        """Whether an empty patch is no chance, given how densely the water beside it is sailed."""
+        return bool(np.median(self.links[beside]) * (radius_m / _LINK_M) ** 2 >= _MISSING)

@@ -1,1 +1,0 @@
-"""Traffic figures: gates and density."""

@@ -1,0 +1,73 @@
+"""Copies of tracks to learn from: heard less often and less well, or moved in time against each other."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.random import Generator
+
+from ..classifier.motion import DEGREE_M
+from ..geo.geodesy import wrap_deg
+from ..tracks.table import Tracks, offsets_of
+
+_SPELL_S = 150.0
+_CROWDING = 5  # times as many ships at once
+_LEAST_UNDER_WAY = 6
+
+
+def keep(tracks: Tracks, wanted: np.ndarray) -> Tracks:
+    """Only the wanted fixes, each in its own run still."""
+    counts = np.bincount(tracks.run[wanted], minlength=len(tracks))
+    columns = {name: values[wanted] for name, values in vars(tracks).items() if name not in ("mmsi", "offsets")}
+    return Tracks(tracks.mmsi[counts > 0], offsets_of(counts[counts > 0]), **columns)
+
+
+def split(tracks: Tracks, rng: Generator, share: float = 0.35) -> tuple[Tracks, Tracks]:
+    """Tracks to train on and to test on, with no vessel and no day in common. The rest is left out."""
+    held = []
+    for groups in (tracks.mmsi[tracks.run], tracks.time_s // 86_400):
+        names, group = np.unique(groups, return_inverse=True)
+        held.append(rng.permutation(len(names))[group] < round(share * len(names)))
+    return keep(tracks, ~held[0] & ~held[1]), keep(tracks, held[0] & held[1])
+
+
+def thinned(tracks: Tracks, interval_s: float, rng: Generator) -> Tracks:
+    """Each ship's first fix in every interval, on a clock of its own."""
+    run = tracks.run
+    tick = np.floor(tracks.time_s / interval_s + rng.random(len(tracks))[run])
+    sparse = keep(tracks, (np.diff(tick, prepend=np.nan) != 0) | (np.diff(run, prepend=-1) != 0))
+    # What was derived from the fixes now gone must not outlive them.
+    return _without_motion(sparse, sparse.derived)
+
+
+def worsened(tracks: Tracks, rng: Generator) -> Tracks:
+    """As some archive might hold them: thinned, with fixes lost and displaced, perhaps with positions only."""
+    tracks = thinned(tracks, rng.choice([10, 30, 60, 120, 180, 180, 180, 180]), rng)
+    # At the edge of a receiver's range, whole minutes go missing together.
+    spell = np.cumsum(np.diff(tracks.time_s // _SPELL_S, prepend=0) != 0)
+    lost, shadowed = rng.random((2, len(spell) + 1)) < rng.uniform(0, 0.1, (2, 1))
+    tracks = keep(tracks, ~lost[1:] & ~shadowed[spell])
+    count = len(tracks.time_s)
+    east, north = rng.normal(0, rng.uniform(0, 8) / DEGREE_M, (2, count))
+    lon = wrap_deg(tracks.lon + east / np.cos(np.radians(tracks.lat)))
+    headless, bare = (rng.random(len(tracks))[tracks.run] < 0.2 for _ in range(2))
+    heading = np.where(headless | bare, np.float32(np.nan), tracks.heading)
+    return _without_motion(replace(tracks, lon=lon, lat=tracks.lat + north, heading=heading), bare)
+
+
+def crowded(tracks: Tracks, rng: Generator) -> Tracks:
+    """Each voyage as a ship of its own, moved in time so that the waters are busier and many overtake."""
+    voyages = tracks.voyages()
+    if len(voyages) == 0:
+        return voyages
+    start_s, end_s = voyages.time_s[voyages.offsets[:-1]], voyages.time_s[voyages.offsets[1:] - 1]
+    period_s = min((end_s - start_s).sum() / _LEAST_UNDER_WAY, (end_s.max() - start_s.min()) / _CROWDING)
+    shift_s = (start_s.min() + rng.uniform(0, period_s, len(voyages)) - start_s).round()
+    names = np.array([f"{mmsi} {index}" for index, mmsi in enumerate(voyages.mmsi)], object)
+    return replace(voyages, mmsi=names, time_s=voyages.time_s + shift_s[voyages.run])
+
+
+def _without_motion(tracks: Tracks, where: np.ndarray) -> Tracks:
+    sog, cog = (np.where(where, np.float32(np.nan), values) for values in (tracks.sog, tracks.cog))
+    return replace(tracks, sog=sog, cog=cog, derived=tracks.derived | where)

@@ -1,0 +1,64 @@
+"""Training a network on examples."""
+
+from __future__ import annotations
+
+import numpy as np
+import torch
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from ..base.progress import SILENT, Progress
+from ..classifier.network import Network, device
+from ..classifier.windows import MIRROR
+from .examples import Examples
+
+BATCH = 128
+_REVIEWED_SHARE = 0.15  # of every batch: a handful of verdicts must weigh against thousands of rule labels
+_POINTS = 50
+
+
+def fit(
+    network: Network,
+    examples: Examples,
+    steps: int,
+    seed: int,
+    rate: float = 6e-3,
+    progress: Progress = SILENT,
+    name: str = "model",
+) -> list[tuple[int, float]]:
+    """Train in place with Adam and one cycle of the rate. Gives the mean loss up to each of some steps."""
+    rng = np.random.default_rng(seed)
+    torch.manual_seed(seed)
+    network.to(device()).train()
+    optimiser = torch.optim.AdamW(network.parameters(), rate, weight_decay=0.02, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=steps, pct_start=0.15)
+    draws = _draws(examples, steps, rng)
+    curve, losses = [], []
+    for step, rows in enumerate(draws, 1):
+        batch = examples.windows[rows].astype(np.float32)
+        batch[::2] *= MIRROR[:, None]
+        inputs, labels, taught = (
+            torch.from_numpy(values).to(device(), torch.float32)
+            for values in (batch, examples.labels[rows], examples.taught[rows])
+        )
+        loss = binary_cross_entropy_with_logits(network(inputs), labels, taught, reduction="sum") / BATCH
+        optimiser.zero_grad()
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
+        optimiser.step()
+        schedule.step()
+        losses.append(loss.item())
+        if step % max(steps // _POINTS, 1) == 0:
+            curve.append((step, float(np.mean(losses))))
+            losses.clear()
+            progress(step / steps, f"Training the {name}: loss {curve[-1][1]:.3f}")
+    return curve
+
+
+def _draws(examples: Examples, steps: int, rng: np.random.Generator) -> np.ndarray:
+    """The rows of each batch."""
+    draws = rng.choice(np.flatnonzero(examples.taught.any(axis=1)), (steps, BATCH))
+    reviewed = np.flatnonzero(examples.reviewed.any(axis=1))
+    if len(reviewed):
+        count = round(BATCH * _REVIEWED_SHARE)
+        draws[:, :count] = rng.choice(reviewed, (steps, count))
+    return draws

@@ -1,0 +1,1 @@
+"""Zones, and what they can forbid."""

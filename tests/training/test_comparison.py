@@ -1,0 +1,42 @@
+"""The pieces of the four models' table, against scikit-learn."""
+
+import numpy as np
+import pytest
+from sklearn import metrics
+from sklearn.svm import SVC
+
+from sealane.core.simulation.scene import simulate
+from sealane.core.training import svm
+from sealane.core.training.comparison import confusion, figures
+from sealane.core.training.copies import split, thinned
+
+
+def test_figures_and_confusion_agree_with_scikit_learn():
+    true, said = np.random.default_rng(0).integers(0, 5, (2, 500))
+    labels, flags = np.eye(5, dtype=bool)[true, 1:], np.eye(5, dtype=bool)[said, 1:]
+    scores = (metrics.accuracy_score, metrics.precision_score, metrics.recall_score, metrics.f1_score)
+    assert figures(flags, labels) == pytest.approx([score(true > 0, said > 0) for score in scores])
+    np.testing.assert_array_equal(confusion(flags, labels), metrics.confusion_matrix(true, said))
+
+
+def test_the_chunked_svm_is_the_whole_svm(monkeypatch):
+    monkeypatch.setattr(svm, "_CHUNK", 150)
+    points = np.random.default_rng(0).normal(size=(1500, 4)).astype(np.float32)
+    labels = np.linalg.norm(points, axis=1) > 2.2
+    whole = SVC(C=50, gamma=1 / 4).fit(points, labels).decision_function(points)
+    chunked = svm._decide(points, *svm._solve(points, labels))
+    assert np.mean((whole > 0) == (chunked > 0)) > 0.998
+    assert np.corrcoef(whole, chunked)[0, 1] > 0.995
+
+
+def test_the_two_sides_of_a_split_share_no_vessel_and_no_day():
+    taught, test = split(simulate(0, rounds=6, interval_s=180).tracks, np.random.default_rng(0))
+    assert min(len(taught), len(test)) > 5
+    assert not set(taught.mmsi) & set(test.mmsi)
+    assert not set(taught.time_s // 86_400) & set(test.time_s // 86_400)
+
+
+def test_thinning_keeps_the_interval_and_forgets_derived_speeds():
+    sparse = thinned(simulate(0, positions_only=True).tracks, 180, np.random.default_rng(0))
+    assert np.median(np.diff(sparse.time_s)) == pytest.approx(180, abs=3)
+    assert np.isnan(sparse.sog).all()

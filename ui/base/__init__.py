@@ -1,0 +1,1 @@
+"""Words, the project and the engine: what every part of the plugin needs."""

@@ -1,0 +1,1 @@
+"""The AIS page."""

@@ -1,0 +1,94 @@
+"""Write any result layer to a file for other programs."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from qgis.PyQt.QtWidgets import QCheckBox, QComboBox, QFileDialog, QMessageBox
+
+from ...base.words import later, tooltip, tr
+from ...layers import loading, ranking
+from ...shell.context import Context
+from ...widgets.form import form_layout
+from ...widgets.outcome import OutcomeView
+from ...widgets.text import Note
+from ..base import Panel
+
+_FORMATS = {".shp": later("Shapefile"), ".gpkg": "GeoPackage", ".geojson": "GeoJSON", ".csv": later("CSV table")}
+_BY_ROUTE = ("routes", "clusters", "corridors", "decoded_routes", "route_points")
+
+
+class ExportPanel(Panel):
+    title = later("Layers")
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.layer, self.format = QComboBox(), QComboBox()
+        self.layer.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        for suffix, words in _FORMATS.items():
+            self.format.addItem(tr(words), suffix)
+        self.only_main = QCheckBox(tr("Only the routes on the map"))
+        self.only_main.setChecked(True)
+        self.share = Note()
+        self.button = self.run_button(tr("Export…"))
+        self.outcome = OutcomeView()
+        self._sources: dict[str, Path] = {}
+        self._is_chosen = False
+        rows = form_layout()
+        rows.addRow(tr("Layer"), self.layer)
+        rows.addRow(tr("Format"), self.format)
+        self.column.addWidget(Note(tr("Writes one layer for use in other programs, with its times and verdicts.")))
+        self.column.addLayout(rows)
+        for widget in (self.only_main, self.share, self.button, self.outcome):
+            self.column.addWidget(widget)
+        self.column.addStretch()
+        self.layer.activated.connect(lambda: setattr(self, "_is_chosen", True))
+        self.layer.currentIndexChanged.connect(self._describe)
+        self.only_main.toggled.connect(self._describe)
+        self.button.clicked.connect(self._export)
+
+    def refresh(self) -> None:
+        chosen = self.layer.currentData() if self._is_chosen else "routes"
+        files = loading.current_results(self.context.study) if self.context.study else {}
+        looks = {
+            look: path
+            for result, path in files.items()
+            if not result.is_raster
+            for look in loading.sources(result, path)
+        }
+        self._sources = {look.name: path for look, path in looks.items()}
+        self.layer.clear()
+        for look in looks:
+            self.layer.addItem(tr(look.title), look.name)
+        self.layer.setCurrentIndex(next((i for i in map(self.layer.findData, (chosen, "voyages")) if i >= 0), 0))
+        self._describe()
+
+    def _describe(self) -> None:
+        name = self.layer.currentData()
+        self.only_main.setVisible(name in _BY_ROUTE)
+        is_limited = name in _BY_ROUTE and self.only_main.isChecked()
+        self.share.setText(ranking.share_in_words(self._sources[name]) if is_limited else "")
+
+    def _export(self) -> None:
+        name, suffix = self.layer.currentData(), self.format.currentData()
+        if name is None or self.context.study is None:
+            return
+        folder = Path(self.context.recall("export_folder", self.context.study.folder.parent))
+        kind = f"{self.format.currentText()} (*{suffix})"
+        chosen, _ = QFileDialog.getSaveFileName(self, tr("Export a layer"), str(folder / f"{name}{suffix}"), kind)
+        if not chosen:
+            return
+        target = Path(chosen if Path(chosen).suffix.lower() in _FORMATS else chosen + suffix)
+        # The dialog asked only about the name as it was typed.
+        if target != Path(chosen) and target.exists() and not self._may_replace(target):
+            return
+        self.context.remember("export_folder", target.parent)
+        values = {"source": self._sources[name], "layer": name, "output": target}
+        if name in _BY_ROUTE and self.only_main.isChecked():
+            values["routes"] = [route["route_id"] for route in ranking.main_routes(self._sources[name])]
+        self.outcome.show_outcome(None)
+        self.context.run("export", values, self.outcome.show_outcome)
+
+    def _may_replace(self, target: Path) -> bool:
+        question = tooltip(tr("'{name}' exists. Replace it?").format(name=target.name))
+        return bool(QMessageBox.question(self, tr("Export a layer"), question) == QMessageBox.StandardButton.Yes)

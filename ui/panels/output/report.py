@@ -1,0 +1,78 @@
+"""Write the study's report, and open it."""
+
+from __future__ import annotations
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+from qgis.PyQt.QtCore import QUrl
+from qgis.PyQt.QtGui import QDesktopServices
+from qgis.PyQt.QtWidgets import QFileDialog, QHBoxLayout, QPushButton
+
+from ....core.base.errors import explain
+from ....core.report.steps import RESULT_FILES
+from ...base.words import later, tr
+from ...layers import chart
+from ...shell.context import Context
+from ...widgets.text import Note
+from ..base import StepPanel
+
+
+class ReportPanel(StepPanel):
+    title = later("Report")
+    step = "report"
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.open_button, self.copy_button = QPushButton(tr("Open in the browser")), QPushButton(tr("Save a copy…"))
+        self.open_button.clicked.connect(self._open)
+        self.copy_button.clicked.connect(self._copy)
+        self.state, row = Note(), QHBoxLayout()
+        row.addWidget(self.open_button)
+        row.addWidget(self.copy_button)
+        self.column.insertLayout(self.column.indexOf(self.outcome), row)
+        self.column.insertWidget(self.column.indexOf(self.outcome), self.state)
+
+    @property
+    def path(self) -> Path:
+        return (self.context.study.folder if self.context.study else Path()) / "report.html"
+
+    def values(self) -> dict[str, Any]:
+        cell = chart.shown_cell()
+        return {**self.form.values(), "output": self.path, **({"chart": cell} if cell else {})}
+
+    def refresh(self) -> None:
+        super().refresh()
+        study, is_behind = self.context.study, False
+        exists = study is not None and self.path.is_file()
+        if study and exists:
+            sources = [study.manifest_path, study.verdicts_path, *(study.folder / f for f in RESULT_FILES.values())]
+            is_behind = any(one.is_file() and one.stat().st_mtime > self.path.stat().st_mtime for one in sources)
+        for button in (self.open_button, self.copy_button):
+            button.setEnabled(exists)
+        self.state.setText(tr("Results or verdicts have changed since the report: write it again.") * is_behind)
+        if is_behind:
+            self.outcome.show_outcome(None)
+
+    def showEvent(self, event: object) -> None:
+        self.refresh()
+
+    def _open(self) -> None:
+        if not QDesktopServices.openUrl(QUrl.fromLocalFile(str(self.path))):
+            self.context.warn(tr("No browser answered: open '{path}' in one yourself.").format(path=self.path))
+
+    def _copy(self) -> None:
+        folder = Path(self.context.recall("export_folder", self.path.parent.parent))
+        dialog = QFileDialog(self, tr("Save a copy"), str(folder / f"{self.path.parent.name}.html"), "HTML (*.html)")
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix("html")
+        if dialog.exec():
+            target = Path(dialog.selectedFiles()[0])
+            try:
+                shutil.copyfile(self.path, target)
+            except OSError as error:
+                self.context.warn(explain(error))
+            else:
+                self.context.remember("export_folder", target.parent)
+                self.context.say(tr("Saved as {path}.").format(path=target))

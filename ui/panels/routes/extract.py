@@ -1,0 +1,85 @@
+"""Extract routes, and compare the methods."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from qgis.core import Qgis, QgsFeatureRequest
+from qgis.PyQt.QtWidgets import QCheckBox
+
+from ....core.base.steps import Outcome
+from ...base.words import later, tooltip, tr
+from ...shell.context import Context
+from ..base import StepPanel
+
+_LAYERS_OF_VOYAGES = ("voyages", "clusters", "off_route")
+
+
+class _OnVoyages(StepPanel):
+    """A step that can be limited to the voyages selected on the map."""
+
+    left_out = ("voyages",)
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.only_selected = QCheckBox(tr("Only the voyages selected on the map"))
+        self.only_selected.setToolTip(tooltip(tr("Select them in the Voyages, Clusters or Off route layer.")))
+        self.form.front.addRow(self.only_selected)
+
+    def values(self) -> dict[str, Any] | None:
+        values = self.form.values()
+        if self.only_selected.isChecked():
+            values["voyages"] = sorted(self._selected_voyages())
+            if not values["voyages"]:
+                self.context.warn(tr("No voyages are selected: select some on the map, or untick that box."))
+                return None
+        return values
+
+    def _selected_voyages(self) -> set[int]:
+        found: set[int] = set()
+        for name in _LAYERS_OF_VOYAGES:
+            if (layer := self.context.layer(name)) is not None:
+                request = QgsFeatureRequest().setFlags(Qgis.FeatureRequestFlag.NoGeometry)
+                request.setSubsetOfAttributes(["voyage_id"], layer.fields())
+                found.update(feature["voyage_id"] for feature in layer.getSelectedFeatures(request))
+        return found
+
+
+class RoutesPanel(_OnVoyages):
+    title = later("Extract")
+    step = "routes"
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        method = self.form.front.takeRow(self.form.editors["method"])
+        self.form.front.insertRow(0, method.labelItem.widget(), method.fieldItem.widget())
+
+    def start(self) -> None:
+        self._is_first = self.context.result_path(self.step) is None
+        super().start()
+
+    def done(self, outcome: Outcome) -> None:
+        super().done(outcome)
+        if self._is_first:  # later runs leave the map where the analyst is looking
+            self.context.zoom_to_main_routes()
+        self.context.say(outcome["summary"][0])
+        self.context.panel_wanted.emit("MainRoutesPanel")
+
+
+class ComparePanel(_OnVoyages):
+    title = later("Compare")
+    step = "compare"
+
+    def values(self) -> dict[str, Any] | None:
+        values, study = super().values(), self.context.study
+        return {**values, "output": study.folder / "comparison.csv"} if values and study else None
+
+    def done(self, outcome: Outcome) -> None:
+        self.context.remember("comparison", {self._import_id(): outcome})
+        self.refresh()
+
+    def refresh(self) -> None:
+        self.outcome.show_outcome(self.context.recall("comparison", {}).get(self._import_id()))
+
+    def _import_id(self) -> str:
+        return str(self.context.study.manifest()["import_id"]) if self.context.study else ""

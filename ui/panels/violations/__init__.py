@@ -1,0 +1,1 @@
+"""Detecting, reviewing and training."""

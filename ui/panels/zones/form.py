@@ -1,0 +1,218 @@
+"""One zone's rules as a form."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from qgis.gui import QgsCheckableComboBox, QgsDoubleSpinBox
+from qgis.PyQt.QtCore import QDate, Qt, QTimeZone, pyqtSignal
+from qgis.PyQt.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDateEdit,
+    QGridLayout,
+    QHBoxLayout,
+    QLabel,
+    QLineEdit,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+from ....core.base.vessels import SHIP_TYPES
+from ....core.zones.rules import KMH_PER_KN, PRESETS, Rules
+from ...base.words import tooltip, tr
+from ...widgets.form import form_layout
+from ...widgets.text import Fold
+
+_SPEEDS = ("max_kn", "min_up_kn", "max_up_kn", "min_dn_kn", "max_dn_kn", "tol_kn")
+
+
+class Amount(QgsDoubleSpinBox):
+    """A number or nothing. It shows its value times `factor`, and gives back unrounded what it was given."""
+
+    def __init__(self, high: float, unit: str, empty: str, decimals: int = 1) -> None:
+        super().__init__()
+        self.factor, self._given = 1.0, None
+        self.setDecimals(decimals)
+        self.setRange(-(10**-decimals), high)
+        self.setSpecialValueText(empty)
+        self.setSuffix(f" {unit}")
+        self.setKeyboardTracking(False)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setMinimumWidth(90)
+        self.put(None)
+
+    def put(self, value: Any) -> None:
+        self._given = value
+        self.setValue(self.minimum() if value is None else value * self.factor)
+
+    def get(self) -> float | None:
+        if self.value() < 0:
+            return None
+        is_same = self._given is not None and round(self._given * self.factor, self.decimals()) == self.value()
+        return self._given if is_same else self.value() / self.factor
+
+    def stepBy(self, steps: int) -> None:
+        if self.value() < 0 < steps:
+            self.setValue(steps)
+        else:
+            super().stepBy(steps)
+
+
+class RulesForm(QWidget):
+    edited = pyqtSignal()
+
+    def __init__(self, direction_tools: QWidget) -> None:
+        super().__init__()
+        self._is_filling = False
+        self.amounts = {name: Amount(180, tr("kn"), tr("None")) for name in _SPEEDS} | {
+            "up_bearing": Amount(359, "°", tr("Not set"), 0),
+            "min_len_m": Amount(1000, tr("m"), tr("Any length")),
+            "min_dur_s": Amount(86400, tr("s"), tr("Default"), 0),
+        }
+        self.amounts["tol_kn"].setSpecialValueText(tr("Default"))
+        self.flags = {
+            "no_passing": QCheckBox(tr("No overtaking")),
+            "no_turning": QCheckBox(tr("No U-turns")),
+            "berth": QCheckBox(tr("Berth area")),
+        }
+        self.flags["berth"].setToolTip(tooltip(tr("Inside a berth area, no zone's rules apply.")))
+        self.name, self.preset, self.unit = QLineEdit(), QComboBox(), QComboBox()
+        self.preset.addItems([tr("Choose a preset…"), *map(tr, PRESETS)])
+        self.preset.view().setMinimumWidth(self.preset.sizeHint().width())
+        self.preset.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.unit.addItem(tr("kn"), 1.0)
+        self.unit.addItem(tr("km/h"), KMH_PER_KN)
+        self.limits = QWidget()
+        self._lay_out(direction_tools)
+        self.name.editingFinished.connect(self._on_edit)
+        self.preset.activated.connect(self._apply_preset)
+        self.unit.currentIndexChanged.connect(self._change_unit)
+        for signal in (
+            *(box.valueChanged for box in self.amounts.values()),
+            *(box.toggled for box in (*self.flags.values(), self.season)),
+            *(day.dateChanged for day in self.days),
+            self.timezone.currentIndexChanged,
+            self.exempt.checkedItemsChanged,
+        ):
+            signal.connect(self._on_edit)
+
+    def rules(self) -> Rules:
+        """Raises UserError if the limits contradict each other."""
+        start_day, end_day = (day.date().toString("MM-dd") * self.season.isChecked() for day in self.days)
+        values: dict[str, Any] = {name: box.get() for name, box in self.amounts.items()}
+        values |= {name: values[name] or None for name in _SPEEDS[:-1]}
+        values |= {name: box.isChecked() for name, box in self.flags.items()}
+        values |= {"timezone": self.timezone.currentData(), "exempt": tuple(self.exempt.checkedItemsData())}
+        return Rules(self.name.text().strip(), start_day=start_day, end_day=end_day, **values)
+
+    def show_rules(self, rules: Rules) -> None:
+        self._is_filling = True
+        self.name.setText(rules.name)
+        for name, amount in self.amounts.items():
+            amount.put(getattr(rules, name))
+        for name, box in self.flags.items():
+            box.setChecked(getattr(rules, name))
+        self.season.setChecked(bool(rules.start_day))
+        for day, text in zip(self.days, (rules.start_day or "01-01", rules.end_day or "12-31"), strict=True):
+            day.setDate(QDate.fromString(f"2000-{text}", Qt.DateFormat.ISODate))
+        if self.timezone.findData(rules.timezone) < 0:
+            self.timezone.addItem(rules.timezone, rules.timezone)
+        self.timezone.setCurrentIndex(self.timezone.findData(rules.timezone))
+        self.exempt.deselectAllOptions()
+        self.exempt.setCheckedItems([tr(SHIP_TYPES[key]) for key in rules.exempt])
+        self._is_filling = False
+        self._enable()
+
+    def _lay_out(self, direction_tools: QWidget) -> None:
+        top, grid, amounts = form_layout(), QGridLayout(), self.amounts
+        top.addRow(tr("Name"), _row(self.name, self.flags["berth"]))
+        cells = [
+            [QLabel(tr("Rules")), self.preset, None],
+            [QLabel(tr("Upstream")), amounts["up_bearing"], direction_tools],
+            [self.unit, QLabel(tr("At least")), QLabel(tr("At most"))],
+            [QLabel(tr("Any direction")), None, amounts["max_kn"]],
+            [QLabel(tr("Upbound")), amounts["min_up_kn"], amounts["max_up_kn"]],
+            [QLabel(tr("Downbound")), amounts["min_dn_kn"], amounts["max_dn_kn"]],
+            [None, self.flags["no_passing"], self.flags["no_turning"]],
+        ]
+        for row, widgets in enumerate(cells):
+            for column, widget in enumerate(widgets):
+                if widget is not None:
+                    grid.addWidget(widget, row, column, 1, 1 + (widget is self.preset))
+        grid.setVerticalSpacing(4)
+        grid.setColumnStretch(1, 1)
+        grid.setColumnStretch(2, 1)
+        limits, column = QVBoxLayout(self.limits), QVBoxLayout(self)
+        limits.addLayout(grid)
+        self.more = Fold(tr("Season, ships and tolerance"), self._conditions())
+        limits.addWidget(self.more)
+        column.addLayout(top)
+        column.addWidget(self.limits)
+        for layout in (limits, column):
+            layout.setContentsMargins(0, 0, 0, 0)
+
+    def _conditions(self) -> QWidget:
+        self.season, self.days = QCheckBox(tr("Season")), (QDateEdit(), QDateEdit())
+        for day in self.days:
+            # In a leap year, so that every day can be chosen.
+            day.setDate(QDate(2000, 1, 1))
+            day.setDisplayFormat("d MMM")
+            day.setKeyboardTracking(False)
+        self.timezone, self.exempt = QComboBox(), QgsCheckableComboBox()
+        self.timezone.addItem(tr("By longitude"), "")
+        for name in (bytes(name).decode() for name in QTimeZone.availableTimeZoneIds()):
+            if "/" in name:
+                self.timezone.addItem(name, name)
+        self.exempt.setDefaultText(tr("None"))
+        self.exempt.setToolTip(tooltip(tr("If any type is exempt, ships of unknown type are not judged.")))
+        self.amounts["min_len_m"].setToolTip(tooltip(tr("Ships of unknown length are then not judged.")))
+        for key, words in SHIP_TYPES.items():
+            self.exempt.addItemWithCheckState(tr(words), Qt.CheckState.Unchecked, key)
+        for box in (self.timezone, self.exempt):
+            box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            box.setMinimumWidth(110)
+        widget = QWidget()
+        rows = form_layout(widget)
+        rows.addRow(self.season, _row(self.days[0], QLabel("–"), self.days[1]))
+        rows.addRow(tr("Time zone"), self.timezone)
+        rows.addRow(tr("Ships from"), self.amounts["min_len_m"])
+        rows.addRow(tr("Exempt types"), self.exempt)
+        rows.addRow(tr("Tolerance"), self.amounts["tol_kn"])
+        rows.addRow(tr("Minimum duration"), self.amounts["min_dur_s"])
+        return widget
+
+    def _enable(self) -> None:
+        self.limits.setDisabled(self.flags["berth"].isChecked())
+        for widget in (*self.days, self.timezone):
+            widget.setEnabled(self.season.isChecked())
+
+    def _on_edit(self) -> None:
+        if not self._is_filling:
+            self._enable()
+            self.edited.emit()
+
+    def _apply_preset(self, index: int) -> None:
+        if index:
+            preset = list(PRESETS.values())[index - 1]
+            self.show_rules(replace(preset, name=self.name.text(), up_bearing=self.amounts["up_bearing"].get()))
+            self.more.setCollapsed(not preset.start_day)
+            self.preset.setCurrentIndex(0)
+            self.edited.emit()
+
+    def _change_unit(self) -> None:
+        self._is_filling = True
+        for box in (self.amounts[name] for name in _SPEEDS):
+            knots, box.factor = box.get(), self.unit.currentData()
+            box.setSuffix(f" {self.unit.currentText()}")
+            box.put(knots)
+        self._is_filling = False
+
+
+def _row(*widgets: QWidget) -> QHBoxLayout:
+    row = QHBoxLayout()
+    for widget in widgets:
+        row.addWidget(widget, not isinstance(widget, QLabel | QCheckBox))
+    return row

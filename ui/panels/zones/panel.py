@@ -1,0 +1,314 @@
+"""Make zones, and set their rules."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from qgis.core import (
+    Qgis,
+    QgsApplication,
+    QgsFeatureRequest,
+    QgsGeometry,
+    QgsProcessingFeatureSourceDefinition,
+    QgsProject,
+    QgsVectorLayer,
+)
+from qgis.PyQt.QtCore import Qt
+from qgis.PyQt.QtWidgets import (
+    QHBoxLayout,
+    QLabel,
+    QListWidget,
+    QListWidgetItem,
+    QMenu,
+    QMessageBox,
+    QPushButton,
+    QToolButton,
+    QWidget,
+)
+
+from ....core.base.errors import UserError
+from ....core.base.steps import Outcome
+from ....core.zones.rules import rules_from
+from ... import sample
+from ...base.words import later, tooltip, tr
+from ...shell.context import Context
+from ...tools.sketch import Points, Sketch, bearing_deg, bridge_zone
+from ...widgets.text import Note
+from ..base import Panel
+from . import storage as zones_file
+from .form import Amount, RulesForm
+from .storage import Values, values_of, zones_from, zones_layer
+
+EXAMPLES = sample.AIS.with_name("zones.geojson")
+
+
+class ZonesPanel(Panel):
+    title = later("Zones")
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.sketch = Sketch(context.iface.mapCanvas())
+        self.sketch.deactivated.connect(lambda: self._prompt(""))
+        self._followed: str | None = None
+        self._is_saving = False
+        self.draw_button, self.bridge_button = QPushButton(tr("Draw")), QPushButton(tr("From a bridge"))
+        self.selection_button, self.delete_button = QPushButton(tr("From selection")), QToolButton()
+        self.delete_button.setIcon(QgsApplication.getThemeIcon("/mActionDeleteSelected.svg"))
+        buttons = QHBoxLayout()
+        for button, slot, words in (
+            (self.draw_button, self._draw, tr("Click the corners of a new zone on the map.")),
+            (
+                self.bridge_button,
+                self._bridge,
+                tr("Make a zone above and below a line that you draw or have selected."),
+            ),
+            (self.selection_button, self._take_selection, tr("Make a zone of the polygons selected in any layer.")),
+            (self.delete_button, self._delete, tr("Delete the chosen zone.")),
+        ):
+            button.clicked.connect(slot)
+            button.setToolTip(tooltip(words))
+            buttons.addWidget(button)
+        self.hint, self.problem, self.list = Note(), Note(), QListWidget()
+        self.problem.setStyleSheet("QLabel { background: rgba(230, 159, 0, 50); padding: 4px }")
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setFixedHeight(4 * (self.fontMetrics().height() + 3) + 4)
+        self.list.currentItemChanged.connect(self._show_zone)
+        self.list.itemDoubleClicked.connect(self._zoom)
+        self.form = RulesForm(self._direction_tools())
+        self.form.edited.connect(self._save_rules)
+        self.column.addLayout(buttons)
+        for widget in (self.hint, self._bridge_row(), self.list, self.form, self.problem):
+            self.column.addWidget(widget)
+        self.column.addStretch()
+
+    def refresh(self) -> None:
+        self.sketch.end()
+        path, study = zones_file.zones_path(self.context), self.context.study
+        if study and path and not path.exists():
+            # A study that was analysed by the command brings the zones that it was judged by.
+            result = self.context.result_path("violations")
+            if source := f"{result}|layername=zones" if result else str(EXAMPLES) if sample.is_sample(study) else "":
+                with self._explained():
+                    layer = QgsVectorLayer(source, "", "ogr")
+                    zones_file.add(self.context, zones_from(layer, layer.getFeatures()))
+        self._fill(self._chosen())
+
+    def shut_down(self) -> None:
+        self.sketch.end()
+        self.sketch.deleteLater()
+
+    def _direction_tools(self) -> QWidget:
+        self.direction_button = QPushButton(tr("Set on map"))
+        menu = QMenu(self.direction_button)
+        choices: list[tuple[str, Callable[[], None]]] = [
+            (tr("Point upstream with two clicks"), self._point_upstream),
+            (tr("Swap upstream and downstream"), self._reverse),
+            (tr("Draw a centreline"), self._draw_centreline),
+            (tr("Centreline from the traffic"), lambda: self._derive("traffic")),
+            (tr("Centreline from the zone's shape"), lambda: self._derive("shape")),
+            (tr("Remove the centreline"), lambda: self._change({"centreline": None})),
+        ]
+        for words, slot in choices:
+            menu.addAction(words, slot)
+        menu.insertSeparator(menu.actions()[2])
+        self.direction_button.setMenu(menu)
+        return self.direction_button
+
+    def _bridge_row(self) -> QWidget:
+        self.reaches = QWidget()
+        self.up_m, self.down_m = (Amount(100_000, tr("m"), "0", 0) for _ in range(2))
+        row = QHBoxLayout(self.reaches)
+        row.setContentsMargins(0, 0, 0, 0)
+        for words, box, metres in ((tr("Upstream"), self.up_m, 1000), (tr("Downstream"), self.down_m, 500)):
+            box.put(metres)
+            box.setSingleStep(100)
+            row.addWidget(QLabel(words))
+            row.addWidget(box, 1)
+        return self.reaches
+
+    def _prompt(self, words: str, for_bridge: bool = False) -> None:
+        self.reaches.setVisible(for_bridge)
+        self.hint.setText(words or ("" if self.list.count() else tr("No zone yet. Make one, then set its rules.")))
+
+    def _chosen(self) -> int | None:
+        item = self.list.currentItem()
+        return item.data(Qt.ItemDataRole.UserRole) if item else None
+
+    def _values(self) -> Values:
+        layer, fid = self.context.layer("zones"), self._chosen()
+        return {} if layer is None or fid is None else values_of(layer.getFeature(fid))
+
+    def _fill(self, chosen: int | None) -> None:
+        layer = self.context.layer("zones")
+        if layer is not None and layer.id() != self._followed:
+            # The analyst may also edit the layer with QGIS's own tools.
+            self._followed = layer.id()
+            for signal in (layer.afterCommitChanges, layer.afterRollBack, layer.editCommandEnded):
+                signal.connect(self._follow)
+        self.list.blockSignals(True)
+        self.list.clear()
+        request = QgsFeatureRequest().setFlags(Qgis.FeatureRequestFlag.NoGeometry)
+        for feature in layer.getFeatures(request) if layer is not None else ():
+            item = QListWidgetItem(str(values_of(feature).get("name", "")), self.list)
+            item.setData(Qt.ItemDataRole.UserRole, feature.id())
+            if feature.id() == chosen or self.list.count() == 1:
+                self.list.setCurrentItem(item)
+        self.list.blockSignals(False)
+        self._prompt("")
+        self._show_zone()
+
+    def _follow(self) -> None:
+        if not self._is_saving:
+            self._fill(self._chosen())
+
+    def _show_zone(self) -> None:
+        layer, fid = self.context.layer("zones"), self._chosen()
+        for widget in (self.form, self.delete_button):
+            widget.setEnabled(layer is not None and fid is not None)
+        if layer is not None:
+            layer.selectByIds([fid] if fid is not None and self.isVisible() else [])
+        try:
+            self.form.show_rules(rules_from(self._values(), ""))
+        except UserError as error:
+            self.form.setEnabled(False)
+            self.problem.setText(str(error))
+        else:
+            self._advise()
+
+    def showEvent(self, event: object) -> None:
+        zones_layer(self.context)
+        self._fill(self._chosen())
+
+    def hideEvent(self, event: object) -> None:
+        if (layer := self.context.layer("zones")) is not None:
+            layer.removeSelection()
+
+    def _advise(self) -> None:
+        values = self._values()
+        rules = rules_from(values, "")
+        if rules.directional and rules.up_bearing is None and "centreline" not in values:
+            self.problem.setText(tr("Set the upstream direction, or the limits by direction cannot be judged."))
+        elif values and not (rules.directional or rules.undirected or rules.berth):
+            self.problem.setText(tr("This zone has no rule yet: choose a preset, or fill in a limit."))
+        else:
+            self.problem.setText("")
+
+    def _save_rules(self) -> None:
+        try:
+            rules = self.form.rules()
+        except UserError as error:
+            self.problem.setText(tr("Not saved. {cause}").format(cause=error))
+            return
+        self._change(rules.as_fields(), refill=False)
+
+    def _change(self, values: Values, refill: bool = True) -> None:
+        layer, fid = zones_layer(self.context), self._chosen()
+        if layer is None or fid is None:
+            return
+        with self._explained():
+            zones_file.change(layer, fid, values)
+        self.list.currentItem().setText(str(self._values().get("name", "")))
+        (self._show_zone if refill else self._advise)()
+
+    def _add(self, zones: list[tuple[QgsGeometry, Values]]) -> None:
+        with self._explained():
+            zones_file.add(self.context, zones)
+        layer = self.context.layer("zones")
+        ids = layer.allFeatureIds() if layer is not None else []
+        # Unsaved features count down from -1.
+        self._fill(min(ids, key=lambda fid: fid if fid < 0 else 1 / fid, default=None))
+
+    def _delete(self) -> None:
+        layer, fid = self.context.layer("zones"), self._chosen()
+        question = tr("Delete the zone '{name}' and its rules?").format(name=self._values().get("name", ""))
+        buttons = QMessageBox.StandardButton
+        box = QMessageBox(QMessageBox.Icon.Question, tr("Sealane"), question, buttons.Yes | buttons.No, self)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        if layer is not None and fid is not None and box.exec() == buttons.Yes:
+            with self._explained():
+                zones_file.delete(layer, fid)
+            self._fill(None)
+
+    def _zoom(self) -> None:
+        if (layer := self.context.layer("zones")) is not None:
+            self.context.zoom_to(layer.getFeature(self._chosen()).geometry().boundingBox())
+
+    def _draw(self) -> None:
+        self.sketch.begin(lambda corners: self._add([(QgsGeometry.fromPolygonXY([corners]), {})]), 3)
+        self._prompt(tr("Click the zone's corners on the map; right-click to finish. Esc gives up."))
+
+    def _bridge(self) -> None:
+        def ask_side(bridge: Points) -> None:
+            self.sketch.begin(lambda points: finish(bridge, points), 1, 1)
+            self._prompt(tr("Now click in the fairway, some way upstream of the bridge."), for_bridge=True)
+
+        def finish(bridge: Points, points: Points) -> None:
+            area, bearing = bridge_zone(bridge, points[0], self.up_m.get() or 0, self.down_m.get() or 0)
+            self._add([(area, {"up_bearing": bearing})])
+
+        active = self.context.iface.activeLayer()
+        if active in _with_selected(Qgis.GeometryType.Line):
+            with self._explained():
+                line = zones_file.in_degrees(active.selectedFeatures()[0].geometry(), active)
+                ask_side(line.simplify(1e-6).coerceToType(Qgis.WkbType.LineString)[0].asPolyline())
+            return
+        self.sketch.begin(ask_side, 2, 2)
+        self._prompt(tr("Click the two ends of the bridge on the map."), for_bridge=True)
+
+    def _take_selection(self) -> None:
+        layers = [one for one in _with_selected(Qgis.GeometryType.Polygon) if one is not self.context.layer("zones")]
+        if not layers:
+            self.context.warn(tr("No polygon is selected: select some on the map, in a chart or any other layer."))
+            return
+        layer = active if (active := self.context.iface.activeLayer()) in layers else layers[0]
+        zones = []
+        with self._explained():
+            zones = zones_from(layer, layer.selectedFeatures())
+        if zones:
+            self._add(zones)
+
+    def _point_upstream(self) -> None:
+        self.sketch.begin(lambda points: self._change({"up_bearing": bearing_deg(*points)}), 2, 2)
+        self._prompt(tr("Click the zone's downstream end, then its upstream end."))
+
+    def _reverse(self) -> None:
+        if (bearing := self.form.amounts["up_bearing"].get()) is not None:
+            self._change({"up_bearing": (bearing + 180) % 360})
+
+    def _draw_centreline(self) -> None:
+        def done(points: Points) -> None:
+            wkt = QgsGeometry.fromPolylineXY(points).asWkt(6)
+            self._change({"centreline": wkt, "up_bearing": bearing_deg(points[0], points[-1])})
+
+        self.sketch.begin(done, 2)
+        self._prompt(tr("Click along the fairway from downstream to upstream; right-click to finish."))
+
+    def _derive(self, source: str) -> None:
+        layer, fid = self.context.layer("zones"), self._chosen()
+        if layer is None:
+            return
+
+        def done(outcome: Outcome) -> None:
+            self._fill(fid)
+            if self._chosen() == fid:
+                self._change({"centreline": outcome["centrelines"][0]})
+
+        only = QgsProcessingFeatureSourceDefinition(layer.id())
+        only.filterExpression = f"@id = {fid}"
+        self.context.run("centreline", {"zones": only, "source": source}, done)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        self._is_saving = True
+        try:
+            yield
+        except UserError as error:
+            self.context.warn(str(error))
+        finally:
+            self._is_saving = False
+
+
+def _with_selected(kind: Qgis.GeometryType) -> list[QgsVectorLayer]:
+    layers = (layer for layer in QgsProject.instance().mapLayers().values() if isinstance(layer, QgsVectorLayer))
+    return [layer for layer in layers if layer.geometryType() == kind and layer.selectedFeatureCount()]

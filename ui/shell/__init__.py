@@ -1,0 +1,1 @@
+"""The current study, and the running of steps."""

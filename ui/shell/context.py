@@ -1,0 +1,229 @@
+"""What the dock's panels share: the current study, its layers, and the running of steps."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from qgis.core import QgsCoordinateReferenceSystem, QgsCoordinateTransform, QgsMapLayer, QgsProject, QgsRectangle
+from qgis.gui import QgisInterface
+from qgis.PyQt.QtCore import QObject, pyqtSignal
+
+from ...core.base.errors import UserError
+from ...core.base.results import read_info
+from ...core.base.steps import Outcome
+from ...core.base.study import Study
+from ...core.catalogue import STEPS
+from ..base.project import recall, remember
+from ..base.words import tr
+from ..layers import loading, ranking
+from ..layers.catalogue import RESULTS
+from .runs import Run
+
+WGS84 = QgsCoordinateReferenceSystem("EPSG:4326")
+
+
+class Context(QObject):
+    changed = pyqtSignal()  # another study, or new results in this one
+    project_changed = pyqtSignal()  # what `recall` gives is now another project's
+    busy_changed = pyqtSignal(bool)
+    progressed = pyqtSignal(float)  # per cent
+    progress_said = pyqtSignal(str)
+    noticed = pyqtSignal(str, bool)  # a sentence, and whether it tells of a failure
+    panel_wanted = pyqtSignal(str)  # emit a panel's class name to bring it to the front
+    remember, recall = staticmethod(remember), staticmethod(recall)
+
+    def __init__(self, iface: QgisInterface) -> None:
+        super().__init__()
+        self.iface = iface
+        self.study: Study | None = None
+        self._run: Run | None = None
+        self._questions: list[Run] = []
+        QgsProject.instance().cleared.connect(self.follow_project)
+        QgsProject.instance().readProject.connect(self.follow_project)
+        QgsProject.instance().writeProject.connect(self._remember_study)
+
+    @property
+    def busy(self) -> bool:
+        return self._run is not None
+
+    def open_study(self, folder: Path) -> None:
+        """Make it the current study, and show its results."""
+        try:
+            study = Study.open(folder)
+        except UserError as error:
+            self.warn(str(error))
+            return
+        is_new, self.study = study != self.study, study
+        self._remember_study()
+        is_first = not QgsProject.instance().count()
+        for result in reversed(RESULTS.values()):
+            loading.show(study, result)
+        loading.show_only(study)
+        if (is_new or is_first) and (bbox := study.manifest()["bbox"]):
+            west, south, east, north = bbox
+            if is_first:
+                # QGIS gives a project its first layer's CRS, a moment later. Let that happen, then overrule it:
+                # in degrees a harbour looks squashed. Charts are in Mercator; 3832 is whole at the date line.
+                self.iface.layerTreeCanvasBridge().setCanvasLayers()
+                mercator = QgsCoordinateReferenceSystem("EPSG:3832" if west > east else "EPSG:3857")
+                QgsProject.instance().setCrs(mercator, True)
+            self.zoom_to(QgsRectangle(west, south, east + 360 * (west > east), north))
+            self.zoom_to_main_routes()
+        self.changed.emit()
+
+    def show(self, step: str) -> None:
+        """Load, or style again, the layers of this step's result."""
+        if self.study:
+            loading.show(self.study, RESULTS[step])
+
+    def layer(self, name: str) -> QgsMapLayer | None:
+        """A layer of the current study by its name in the file; None if it is not loaded, or closed for a run."""
+        return loading.find(self.study, name) if self.study else None
+
+    def result_path(self, step: str) -> Path | None:
+        """The study's file for this step, if it exists and was made from the present AIS."""
+        return loading.current_results(self.study).get(RESULTS[step]) if self.study else None
+
+    def result_info(self, step: str) -> dict[str, Any] | None:
+        path = self.result_path(step)
+        return read_info(path) if path else None
+
+    def zoom_to(self, degrees: QgsRectangle) -> None:
+        canvas, project = self.iface.mapCanvas(), QgsProject.instance()
+        box = degrees.buffered(0.05 * max(degrees.width(), degrees.height(), 0.01))
+        box.setYMinimum(max(box.yMinimum(), -89))
+        box.setYMaximum(min(box.yMaximum(), 89))
+        canvas.setExtent(QgsCoordinateTransform(WGS84, project.crs(), project).transformBoundingBox(box))
+        canvas.refresh()
+
+    def zoom_to_main_routes(self) -> None:
+        if (path := self.result_path("routes")) and not (box := ranking.main_extent(path)).isNull():
+            self.zoom_to(box)
+
+    def run(self, name: str, values: Mapping[str, Any], done: Callable[[Outcome], None] | None = None) -> None:
+        """Run a step with progress and Cancel; `values` holds its ports and settings by name.
+
+        The study defaults to the current one and the output to the step's file in it. Layers on the
+        output are closed meanwhile. `done` is called after a success, once the layers are current.
+        """
+        if self.busy:
+            self.warn(tr("Another step is running: wait for it, or cancel it."))
+            return
+        values = self._with_defaults(name, values)
+        written = (port for port in STEPS[name].ports if port.kind in ("new_study", "new_file"))
+        outputs = {port.kind: Path(values[port.name]) for port in written if values.get(port.name)}
+        self.iface.mapCanvas().stopRendering()
+        try:
+            for kind, path in outputs.items():
+                loading.release(Study(path).voyages_path if kind == "new_study" else path)
+        except UserError as error:
+            loading.restore()
+            self.warn(str(error))
+            return
+        run = self._run = Run(STEPS[name], values)
+        run.feedback.progressChanged.connect(self.progressed)
+        run.feedback.said.connect(self.progress_said)
+        run.ended.connect(lambda: self._end(run, outputs.get("new_study"), done))
+        self.say("")
+        self.busy_changed.emit(True)
+        self.progress_said.emit(tr(run.step.title))
+        run.start()
+
+    def ask(
+        self, name: str, values: Mapping[str, Any], done: Callable[[Outcome], None], failed: Callable[[str], None]
+    ) -> None:
+        """Run a quick step that writes nothing, unseen and beside any other. A newer question replaces an older."""
+        for older in self._questions:
+            if older.step.name == name:
+                older.cancel()
+        run = Run(STEPS[name], self._with_defaults(name, values), hidden=True)
+        self._questions.append(run)
+
+        def answer() -> None:
+            self._questions.remove(run)
+            if run.feedback.isCanceled():
+                return
+            if run.feedback.outcome is None:
+                failed(run.feedback.error)
+            else:
+                done(run.feedback.outcome)
+
+        run.ended.connect(answer)
+        run.start()
+
+    def cancel(self) -> None:
+        if self._run:
+            self._run.cancel()
+
+    def say(self, sentence: str) -> None:
+        self.noticed.emit(sentence, False)
+
+    def warn(self, sentence: str) -> None:
+        self.noticed.emit(sentence, True)
+
+    def follow_project(self) -> None:
+        self._abandon_runs()
+        loading.restore()
+        self.study = None
+        self.say("")
+        if folder := self.recall("study"):
+            try:
+                self.study = Study.open(QgsProject.instance().readPath(folder))
+            except UserError as error:
+                self.warn(str(error))
+        self.project_changed.emit()
+        self.changed.emit()
+
+    def shut_down(self) -> None:
+        QgsProject.instance().cleared.disconnect(self.follow_project)
+        QgsProject.instance().readProject.disconnect(self.follow_project)
+        QgsProject.instance().writeProject.disconnect(self._remember_study)
+        self._abandon_runs()
+        loading.restore()
+
+    def _remember_study(self) -> None:
+        """Also on each save, since the path is relative to where the project is saved."""
+        if self.study:
+            self.remember("study", QgsProject.instance().writePath(str(self.study.folder)))
+
+    def _with_defaults(self, name: str, values: Mapping[str, Any]) -> dict[str, Any]:
+        defaults = {}
+        for port in STEPS[name].ports:
+            if self.study and port.kind == "study":
+                defaults[port.name] = self.study.folder
+            if self.study and port.kind == "new_file" and name in RESULTS:
+                defaults[port.name] = self.study.folder / RESULTS[name].file
+        return {**defaults, **values}
+
+    def _end(self, run: Run, new_study: Path | None, done: Callable[[Outcome], None] | None) -> None:
+        self._run = None
+        loading.restore()
+        self.busy_changed.emit(False)
+        try:
+            self.study = self.study and Study.open(self.study.folder)
+        except UserError:  # moved or deleted meanwhile, as the step's own error says
+            self.study = None
+        outcome = run.feedback.outcome
+        if outcome is not None and new_study:
+            self.open_study(new_study)
+        else:
+            if outcome is not None and run.step.name in RESULTS:
+                self.show(run.step.name)
+            self.changed.emit()
+        if outcome is not None:
+            if done:
+                done(outcome)
+        elif run.feedback.isCanceled():
+            self.say(tr("Cancelled. Earlier results are unchanged."))
+        else:
+            self.warn(run.feedback.error)
+
+    def _abandon_runs(self) -> None:
+        for run in filter(None, [self._run, *self._questions]):
+            run.abandon()
+        self._questions.clear()
+        if self._run:
+            self._run = None
+            self.busy_changed.emit(False)
