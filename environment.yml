@@ -17,13 +17,13 @@ dependencies:
   - pyarrow=23.0
   - pyogrio=0.12
   - pyproj=3.7
-  - python-duckdb=1.5
   - rasterio=1.4
   - safetensors=0.8
   - scikit-learn=1.9
   - scipy=1.17
   - shapely=2.1
   - tqdm=4.70
+  - gettext=0.25
   - hypothesis=6.170
   - pytest=9.1
   - pip

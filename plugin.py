@@ -10,8 +10,8 @@ from qgis.PyQt.QtWidgets import QAction
 
 from .ui import ICON
 from .ui.algorithms.provider import Provider
-from .ui.base import engine, language
-from .ui.base.words import tr
+from .ui.base import engine
+from .ui.base.words import speak, tr
 from .ui.dock import Dock
 
 
@@ -20,8 +20,7 @@ class SealanePlugin:
         self.iface = iface
         self.provider: Provider | None = None
         self.dock: Dock | None = None
-        self.translator = language.translator(QgsApplication.instance().translation())
-        QgsApplication.installTranslator(self.translator)
+        speak(QgsApplication.instance().translation())
 
     def initProcessing(self) -> None:
         """`qgis_process` calls only this."""
@@ -57,4 +56,3 @@ class SealanePlugin:
         if self.provider is not None:
             QgsApplication.processingRegistry().removeProvider(self.provider)
             self.provider = None
-        QgsApplication.removeTranslator(self.translator)

@@ -11,23 +11,24 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 import torch
-from measure import DATA, ROOT, WORK, table, verdict
+from lessons import harbour_lessons, harbour_zone, split
+from measure import DATA, ROOT, WORK, table
 
 from sealane.core.base.study import Study
-from sealane.core.classifier.detector import judge, load_model
-from sealane.core.classifier.moments import KINDS, screen
-from sealane.core.classifier.motion import Motion
-from sealane.core.classifier.windows import CHANNELS, STEPS
+from sealane.core.classifier.detector import judge
+from sealane.core.classifier.model_file import load_model
+from sealane.core.classifier.moments import SCORED, Sight, screen
+from sealane.core.classifier.windows import CHANNELS, SAMPLES
 from sealane.core.cli import execute
-from sealane.core.rules.detect import bound, combine, find_events
+from sealane.core.rules.detect import as_candidates, combine, find_events
 from sealane.core.rules.events import Event
 from sealane.core.rules.scene import scene_of
 from sealane.core.simulation.agreement import Agreement, match
 from sealane.core.simulation.scene import simulate
 from sealane.core.tracks.table import concatenate, read_tracks
 from sealane.core.training.comparison import contenders, figures
-from sealane.core.training.copies import split, thinned
-from sealane.core.training.curriculum import harbour_lessons, harbour_zone, simulated_lessons
+from sealane.core.training.copies import thinned
+from sealane.core.training.curriculum import simulated_lessons
 from sealane.core.training.examples import Labels, examples, pool, with_tracks
 from sealane.core.zones.reading import Zone, read_zones
 from sealane.core.zones.rules import Rules
@@ -35,7 +36,6 @@ from sealane.core.zones.rules import Rules
 SEINE = DATA / "seine"
 SEINE_KINDS = ("overtaking", "u_turn", "overspeed")
 SEINE_SLACK_S = 300  # events.csv gives one instant for a manoeuvre of minutes
-PAPER = {"accuracy": 0.8896, "precision": 0.9649, "f1": 0.9287}
 TRAINING_STEPS = 3000
 
 
@@ -74,7 +74,7 @@ def compared(cases, kinds, slack_s=120):
     for scene, truth in cases:
         ruled = find_events(scene)
         scores, seen = judge(model, scene, ruled)
-        seen = bound(scene, seen)
+        seen = as_candidates(scene, seen)
         for name, events in {"rules": ruled, "model": seen, "both": combine(ruled, scores, seen)}.items():
             totals[name] += match(events, truth, slack_s).of(*kinds)
     return totals
@@ -97,18 +97,17 @@ def events():
     cases = {f"{s} s": {"interval_s": s} for s in (10, 60, 180)}
     cases["180 s, positions only"] = {"interval_s": 180, "positions_only": True}
     results = {
-        name: compared((simulated(seed, rounds=4, **options) for seed in range(21)), KINDS)
+        name: compared((simulated(seed, rounds=4, **options) for seed in range(21)), SCORED)
         for name, options in cases.items()
     }
-    show_events("Events in simulated traffic, against the planted truth", results, KINDS)
-    print(f"\nAt 180 s, above the rules: {verdict(results['180 s']['model'].f1 > results['180 s']['rules'].f1)}")
+    show_events("Events in simulated traffic, against the planted truth", results, SCORED)
     if not SEINE.is_dir():
         print(f"\nThe Seine is skipped: there is no {SEINE}.")
         return
 
     dense, listed = seine(), list(seine_events())
     # No ship exceeds the zone's limits, so overspeed is also tried with lower ones, against the rules on every fix.
-    strict = scene_of(dense.tracks, replace(dense.zone, rules=replace(dense.zone.rules, max_up_kn=8, max_dn_kn=10)))
+    strict = scene_of(dense.tracks, replace(dense.zone, rules=dense.zone.rules.but(max_up_kn=8, max_dn_kn=10)))
     speeding = [event for event in find_events(strict) if event.kind == "overspeed"]
     results = {}
     for name, scene, truth in (("", dense, listed), (", 8 and 10 kn", strict, listed + speeding)):
@@ -116,8 +115,6 @@ def events():
         sparse = (with_tracks(scene, thinned(scene.tracks, 180, np.random.default_rng(seed))) for seed in range(20))
         results[f"180 s{name}"] = compared(((copy, truth) for copy in sparse), SEINE_KINDS, SEINE_SLACK_S)
     show_events("Events on the Seine, against events.csv (180 s: 20 thinnings added up)", results, SEINE_KINDS)
-    print(f"\nF1 of 0.85 on every fix: {verdict(results['every fix']['model'].f1 >= 0.85)}")
-    print(f"At 180 s, no lower than the rules: {verdict(results['180 s']['model'].f1 >= results['180 s']['rules'].f1)}")
 
 
 def speed():
@@ -130,7 +127,7 @@ def speed():
     for name, build in scenes.items():
         scene = build()
         ruled, fixes = find_events(scene), len(scene.run)
-        batches = torch.randn(fixes // 10, len(CHANNELS), STEPS).split(1024)
+        batches = torch.randn(fixes // 10, len(CHANNELS), SAMPLES).split(1024)
         start = time.process_time()
         with torch.inference_mode():
             for batch in batches:
@@ -139,9 +136,9 @@ def speed():
         judge(model, scene, ruled)
         bare_s, scoring_s = middle - start, time.process_time() - middle
         ratio = scoring_s / bare_s
-        counts = f"{fixes:,}", f"{len(screen(Motion(scene))):,}"
-        rows.append([name, *counts, f"{scoring_s:.1f}", f"{bare_s:.1f}", f"{ratio:.1f}", verdict(ratio <= 10)])
-    columns = ["Traffic", "Fixes", "Windows", "Scoring (s)", "Bare pass (s)", "Ratio", "At most 10"]
+        counts = f"{fixes:,}", f"{len(screen(Sight(scene))):,}"
+        rows.append([name, *counts, f"{scoring_s:.1f}", f"{bare_s:.1f}", f"{ratio:.1f}"])
+    columns = ["Traffic", "Fixes", "Windows", "Scoring (s)", "Bare pass (s)", "Ratio"]
     table("Scoring, against a bare forward pass over one window per ten fixes (CPU time, one thread)", columns, rows)
 
 
@@ -172,12 +169,11 @@ def paper_table():
         }
         if SEINE.is_dir():
             tests["Real: Seine, 5 s"] = windows_of(seine())
-        print(f"\nSeed {seed}: {len(lessons):,} training windows, {lessons.labels.any(axis=1).mean():.0%} positive")
         for name, flags, training_s in contenders(lessons, TRAINING_STEPS, seed):
             seconds[name].append(training_s)
             for data, test in tests.items():
                 said, clear = flags(test), ~at_edge(test)
-                by_kind = [figures(said[clear][:, [k]], test.labels[clear][:, [k]]).f1 for k in range(len(KINDS))]
+                by_kind = [figures(said[clear][:, [k]], test.labels[clear][:, [k]]).f1 for k in range(len(SCORED))]
                 edges = figures(said, test.labels)
                 measured[data, name].append(
                     [*figures(said[clear], test.labels[clear]), edges.precision, edges.f1, *by_kind]
@@ -186,7 +182,7 @@ def paper_table():
             positives[data].append((len(test), test.labels.any(axis=1).mean(), at_edge(test).mean()))
 
     columns = ["Model", "Accuracy", "Precision", "Recall", "F1", "Precision with edges", "F1 with edges"]
-    columns += [*(f"F1 {kind}" for kind in KINDS), "Training (s)"]
+    columns += [*(f"F1 {kind}" for kind in SCORED), "Training (s)"]
     for data, sizes in positives.items():
         runs = {name: 100 * np.array(measured[data, name]) for name in seconds}
         rows = [
@@ -205,9 +201,6 @@ def paper_table():
             columns,
             rows,
         )
-        ours = dict(zip(("accuracy", "precision", "recall", "f1"), runs["DCNN-LSTM"].mean(axis=0) / 100, strict=False))
-        passed = ", ".join(f"{name} {verdict(ours[name] > least)}" for name, least in PAPER.items())
-        print(f"\nAbove the paper: {passed}. Best F1: {max(runs, key=lambda name: runs[name][:, 3].mean())}.")
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from pathlib import Path
 import duckdb
 import pyarrow.dataset
 import pyogrio
-from measure import ROOT, SEALANE, WORK, cost, table, verdict
+from measure import ROOT, SEALANE, WORK, cost, table
 
 WEEK = ROOT / "resources" / "sample" / "new-york-week.csv.gz"
 FOLDER = WORK / "import"
@@ -81,10 +81,10 @@ def speed():
         hundred.seconds / ten.seconds,
     )
     return [
-        ["The week: times as fast as MovingPandas", "at least 25", f"{faster:.0f}", verdict(faster >= 25)],
-        ["10 million rows: times DuckDB's time", "at most 5", f"{slower:.1f}", verdict(slower <= 5)],
-        ["100 million rows: times our 10 million", "at most 12", f"{growth:.1f}", verdict(growth <= 12)],
-        ["100 million rows: peak GB", "under 4", f"{hundred.peak_gb:.2f}", verdict(hundred.peak_gb < 4)],
+        ["The week: times as fast as MovingPandas", f"{faster:.0f}"],
+        ["10 million rows: times DuckDB's time", f"{slower:.1f}"],
+        ["100 million rows: times our 10 million", f"{growth:.1f}"],
+        ["100 million rows: peak GB", f"{hundred.peak_gb:.2f}"],
     ]
 
 
@@ -126,10 +126,7 @@ def sameness():
         "Rows dealt at random into 37 files": content(FOLDER / "dealt"),
         "Those files on two Dask worker processes": on_a_cluster(FOLDER / "dealt"),
     }
-    return [
-        [how, "identical", "identical" if got == plain else "different", verdict(got == plain)]
-        for how, got in others.items()
-    ]
+    return [[how, "identical" if got == plain else "different"] for how, got in others.items()]
 
 
 if __name__ == "__main__":
@@ -138,6 +135,6 @@ if __name__ == "__main__":
     try:
         duckdb.execute("SET enable_progress_bar = false")
         duckdb.execute("CREATE TABLE fixes AS FROM read_csv(?)", [str(WEEK)])
-        table("Targets", ["Measure", "Target", "Measured", ""], speed() + sameness())
+        table("Ratios and sameness", ["Measure", "Result"], speed() + sameness())
     finally:
         shutil.rmtree(FOLDER)

@@ -5,7 +5,6 @@ import gzip
 import os
 import shutil
 import subprocess
-import sys
 import time
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -57,10 +56,8 @@ def repeated_week(sample, path):
 
 
 def main():
-    from measure import ROOT, SEALANE, WORK, table
-
-    sys.path.insert(0, str(ROOT / "tests"))
     from desktop import harness
+    from measure import ROOT, SEALANE, WORK, table
 
     work = WORK / "map"
     shutil.rmtree(work / "desktop", ignore_errors=True)

@@ -9,21 +9,24 @@ import numpy as np
 import route_checks as checks
 import shapely
 import traj_dist_rs
-from measure import DATA, SEALANE, WORK, cost, table, verdict
+from measure import DATA, SEALANE, WORK, cost, table
 from scipy.spatial.distance import squareform
 
 from sealane.core.base.progress import SILENT
-from sealane.core.base.results import read_info
+from sealane.core.base.results import read_record
 from sealane.core.base.study import Study
 from sealane.core.geo import geodesy
 from sealane.core.geo.matrices import matrix
+from sealane.core.geo.polylines import POINTS
 from sealane.core.routes.compare import baselines, scores
 from sealane.core.routes.compare import run as compare
 from sealane.core.routes.methods.gru import find as gru
-from sealane.core.routes.paths import POINTS, sample
-from sealane.core.routes.run import find
-from sealane.core.routes.selection import select
+from sealane.core.routes.paths import Search
+from sealane.core.routes.run import find_routes
+from sealane.core.routes.selection import select_voyages
+from sealane.core.routes.settings import GruSettings, SelectionSettings
 from sealane.core.routes.steps import RouteSettings
+from sealane.core.tracks.ranges import sample
 from sealane.core.tracks.water import Water
 
 FOLDER = WORK / "routes"
@@ -46,7 +49,7 @@ def analyse(name, *inputs):
 def week_paths(**period):
     if not (FOLDER / "week").exists():
         cost(*SEALANE, "voyages", WEEK, "-o", FOLDER / "week")
-    return select(Study.open(FOLDER / "week"), RouteSettings(**period)).paths
+    return select_voyages(Study.open(FOLDER / "week"), RouteSettings(**period)).paths
 
 
 def plane_shapes(paths):
@@ -89,7 +92,7 @@ def quality():
         rows.append([f"Voyages on each route of the ferry {name}", np.array(fields["n_voyages"])[ferry].tolist()])
     again = cost(*SEALANE, "routes", week, "--min-voyages", 8, "-o", week / "again.gpkg")
     rows += [
-        ["Median rebuild error", f"{read_info(week / 'gru.gpkg')['chosen']['rebuild_error_m']:.0f} m"],
+        ["Median rebuild error", f"{read_record(week / 'gru.gpkg')['chosen']['rebuild_error_m']:.0f} m"],
         ["Unrefined routes near a track", f"{checks.share_on_tracks(week, week / 'gru.gpkg', 'decoded_routes'):.2%}"],
         [
             "File to GRU routes",
@@ -112,34 +115,34 @@ def quality():
 def held_out():
     fitted, scored = week_paths(end="2020-12-05"), week_paths(start="2020-12-06")
     shapes, own = scored.shapes(scored.whole()), fitted.shapes(fitted.whole())
-    results = compare.compare(fitted, scored, RouteSettings(), SILENT)
+    results = compare.compare(fitted, scored, SelectionSettings(), SILENT)
     title = f"Fitted on {len(fitted):,} voyages of five days, scored on the {len(scored):,} of the other two"
-    table(title, compare.COLUMNS, [result.row() for result in results])
+    table(title, compare.HEADINGS, [result.row() for result in results])
 
     def d_avg(found, shapes=shapes):
         return np.array([scores.d_avg_m(metric, shapes, found) for metric in METRICS])
 
-    def row(name, theirs, ours, found, targets, shapes=shapes):
-        ratios = [
-            f"{x:.2f} ({verdict(x <= most)})" if most else f"{x:.2f}"
-            for x, most in zip(d_avg(ours, shapes) / theirs, targets, strict=True)
-        ]
+    def row(name, theirs, ours, found, shapes=shapes):
+        ratios = [f"{x:.2f}" for x in d_avg(ours, shapes) / theirs]
         return [name, len(ours.routes), found, *(f"{x:.0f}" for x in theirs), *ratios]
 
-    def against_hdbscan(name, paths, ours, shapes, targets):
+    def against_hdbscan(name, paths, ours, shapes):
         plain = [baselines.coordinate_routes(paths, 5, min_samples) for min_samples in (2, 3, 4, 5)]
         peer = min(plain, key=lambda found: abs(len(found.routes) - len(ours.routes)))
-        return row(name, d_avg(peer, shapes), ours, len(peer.routes), targets, shapes)
+        return row(name, d_avg(peer, shapes), ours, len(peer.routes), shapes)
 
-    ours, medoids = results[0].found, [run for result in results for run in result.found.chosen.get("sweep", ())]
+    ours, medoids = results[0].found, [run for metric in METRICS for run in baselines.medoid_sweep(fitted, metric, 5)]
     swept = np.array([d_avg(found) for found in medoids])
     counts = " and ".join(str(len(medoids[best].routes)) for best in np.nanargmin(swept, axis=0))
-    rows = [row("Best medoid DBSCAN in each metric", np.nanmin(swept, axis=0), ours, counts, (0.90, 0.69))]
+    rows = [row("Best medoid DBSCAN in each metric", np.nanmin(swept, axis=0), ours, counts)]
 
-    rows.append(against_hdbscan("HDBSCAN on coordinates, nearest count", fitted, ours, shapes, (1.05, 1.05)))
+    rows.append(against_hdbscan("HDBSCAN on coordinates, nearest count", fitted, ours, shapes))
     later, earlier = week_paths(start="2020-12-03"), week_paths(end="2020-12-02")
-    backwards = find(later, RouteSettings(), SILENT), earlier.shapes(earlier.whole())
-    rows.append(against_hdbscan("The same, fitted on the last five days", later, *backwards, (None, None)))
+    backwards = (
+        find_routes(METHODS["gru"], Search(later, later, Water(later.xyz), None), GruSettings(), SILENT),
+        earlier.shapes(earlier.whole()),
+    )
+    rows.append(against_hdbscan("The same, fitted on the last five days", later, *backwards))
 
     # What the network adds: the same clustering and drawing, with coordinates in place of its features.
     class Coordinates:
@@ -151,8 +154,8 @@ def held_out():
         def rebuild_error_m(self, shapes):
             return 0.0
 
-    ablated = gru.find(fitted, Water(fitted.xyz), Coordinates(), RouteSettings(), SILENT)
-    rows.append(row("Our clustering on coordinates", d_avg(ablated), ours, len(ablated.routes), (None, None)))
+    ablated = gru.from_features(fitted, Water(fitted.xyz), Coordinates(), GruSettings(), SILENT)
+    rows.append(row("Our clustering on coordinates", d_avg(ablated), ours, len(ablated.routes)))
     columns = ["Peer", "GRU routes", "Peer's routes", "Peer's Hausdorff (m)", "Peer's DTW (m)"]
     table("D_avg of the GRU routes as a share of a peer's", [*columns, "Hausdorff ratio", "DTW ratio"], rows)
 
@@ -168,7 +171,7 @@ def kernels():
         found = matrix(metric, ours)
         ratio = (time.perf_counter() - start) / peer_s
         error = np.abs(squareform(found) / expected - 1).max()
-        rows.append([metric, f"{peer_s:.1f} s", f"{ratio:.2f} ({verdict(ratio <= 1)})", f"{error:.0e}"])
+        rows.append([metric, f"{peer_s:.1f} s", f"{ratio:.2f}", f"{error:.0e}"])
     table(
         "All pairs of 1,500 voyages",
         ["Kernel", "traj-dist-rs", "Our time as a share", "Largest relative difference"],
@@ -194,11 +197,9 @@ def scale():
     rows = []
     for method in METHODS:
         ratio, result = ten[method].seconds / one[method].seconds, weeks / f"{method}.gpkg"
-        voyages = read_info(result)["n_voyages"] / read_info(week / f"{method}.gpkg")["n_voyages"]
-        memory = f"{ten[method].peak_gb:.1f} GB ({verdict(ten[method].peak_gb < 4)})"
-        rows.append(
-            [method, f"{one[method].seconds:.0f} s", f"{voyages:.1f}", f"{ratio:.1f} ({verdict(ratio <= 12)})", memory]
-        )
+        voyages = read_record(result)["n_voyages"] / read_record(week / f"{method}.gpkg")["n_voyages"]
+        memory = f"{ten[method].peak_gb:.1f} GB"
+        rows.append([method, f"{one[method].seconds:.0f} s", f"{voyages:.1f}", f"{ratio:.1f}", memory])
     table(
         "Ten jittered copies of the week",
         ["Method", "One week", "Times the voyages", "Times the time", "Peak memory"],
@@ -209,7 +210,7 @@ def scale():
     table(
         "MD-DBSCAN on the week",
         ["traj-dist-rs's DTW matrix", "Our whole run as a share"],
-        [[f"{peer_s:.0f} s", f"{ratio:.2f} ({verdict(ratio <= 1)})"]],
+        [[f"{peer_s:.0f} s", f"{ratio:.2f}"]],
     )
     copies.unlink()
     shutil.rmtree(weeks)

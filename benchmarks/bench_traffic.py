@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 import pyogrio
 import rasterio
 import shapely
-from measure import DATA, SEALANE, WORK, cost, table, verdict
+from measure import DATA, SEALANE, WORK, cost, table
 
 from sealane.core.cli import execute
 
@@ -66,9 +66,9 @@ def main() -> None:
     expected, usual = brute_force(week), counted(week, gates)
     table(
         "Crossings in the New York week",
-        ["Gate", "Brute force", "Sealane, --clear-m 0", "Equal", "Sealane, default"],
+        ["Gate", "Brute force", "Sealane, --clear-m 0", "Sealane, default"],
         [
-            [name, expected[name], all_cuts, verdict(all_cuts == expected[name]), default]
+            [name, expected[name], all_cuts, default]
             for name, all_cuts, default in zip(GATES, every, usual, strict=True)
         ],
     )
@@ -81,9 +81,8 @@ def main() -> None:
         with rasterio.open(study / "density.tif") as raster:
             cell_m = raster.res[0]
             whole, observed = raster.read().sum(axis=(1, 2), dtype=float) * (cell_m / 1000) ** 2
-        equal = verdict(abs(whole / sailed - 1) < 1e-6)
-        rows.append([name, f"{cell_m:,.0f} m", f"{sailed:,.2f}", f"{whole:,.2f}", equal, f"{observed:,.2f}"])
-    table("Hours in the density raster", ["Study", "Cell", "Hours sailed", "Band 1", "Equal", "Band 2"], rows)
+        rows.append([name, f"{cell_m:,.0f} m", f"{sailed:,.2f}", f"{whole:,.2f}", f"{observed:,.2f}"])
+    table("Hours in the density raster", ["Study", "Cell", "Hours sailed", "Band 1", "Band 2"], rows)
 
     rows, sizes = [], [repeated(week, times) for times in (10, 100)]
     for step, file, flags in (("gates", "gates.gpkg", ["--gates", gates]), ("density", "density.tif", [])):

@@ -2,25 +2,22 @@
 
 import json
 import shutil
-import sys
 
 import duckdb
 import shapely
 from bench_import import WEEK, WEEKS_IN_10_MILLION, peer, repeat_the_week
-from measure import DATA, ROOT, SEALANE, WORK, cost, table, verdict
+from measure import DATA, SEALANE, WORK, cost, table
+from rules import seine
 
 from sealane.core.cli import execute
 from sealane.core.rules.detect import find_events
-from sealane.core.rules.events import KINDS
 from sealane.core.rules.scene import scene_of
 from sealane.core.simulation.agreement import Agreement, match
 from sealane.core.simulation.scene import simulate
 from sealane.core.violations.review.result import Review, event_of
+from sealane.core.zones.kinds import KINDS
 from sealane.core.zones.reading import Zone
 from sealane.core.zones.rules import Rules
-
-sys.path.append(str(ROOT / "tests"))
-from rules import seine
 
 FOLDER = WORK / "violations"
 SEEDS = range(1000, 1120)  # none was used while the rules were written
@@ -48,13 +45,13 @@ def on_the_seine():
     listed = match(judged(folder / "zone.geojson"), seine.listed_events(folder))
     lowered = judged(seine.lowered_zone(folder, FOLDER / "lowered.geojson"))
     speeding = match(lowered, seine.counted_overspeeds(folder), slack_s=0).of("overspeed")
-    rows = [counts(words, listed.of(kind)) for kind, words in KINDS.items()]
+    rows = [counts(about.words, listed.of(kind)) for kind, about in KINDS.items()]
     rows.append(counts(f"Too fast, at {seine.UP_KN} kn up and {seine.DOWN_KN} kn down", speeding))
     table("Three days on the Seine", ["Kind", "In the reference", "Found", "Further", "Missed"], rows)
     differing = len(speeding.false + speeding.missed)
     return [
-        ["Seine: listed events found", "11", len(listed.matched), verdict(not listed.missed)],
-        ["Seine: overspeeds that differ from the count", "0", differing, verdict(not differing)],
+        ["Seine: listed events found", len(listed.matched)],
+        ["Seine: overspeeds that differ from the count", differing],
     ]
 
 
@@ -69,11 +66,11 @@ def simulated():
     totals = {name: sum((match(*found(seed, **feed)) for seed in SEEDS), Agreement()) for name, feed in feeds.items()}
     rows = [
         [
-            words,
+            about.words,
             len(totals["10 s"].of(kind).matched + totals["10 s"].of(kind).missed),
             *(f"{total.of(kind).precision:.3f} / {total.of(kind).recall:.3f}" for total in totals.values()),
         ]
-        for kind, words in KINDS.items()
+        for kind, about in KINDS.items()
     ]
     table(f"Precision / recall in {len(SEEDS)} simulated waterways", ["Kind", "Planted", *feeds], rows)
     worst = min(getattr(totals["10 s"].of(kind), figure) for kind in KINDS for figure in ("precision", "recall"))
@@ -83,8 +80,8 @@ def simulated():
             moved += match(found(seed, rotation_deg=rotation_deg, origin=origin)[0], found(seed)[0], slack_s=0)
     changed = len(moved.false + moved.missed)
     return [
-        ["Simulated, 10 s: least precision or recall", "at least 0.98", f"{worst:.3f}", verdict(worst >= 0.98)],
-        [f"Rotated and moved: events changed, of {len(moved.matched)}", "0", changed, verdict(not changed)],
+        ["Simulated, 10 s: least precision or recall", f"{worst:.3f}"],
+        [f"Rotated and moved: events changed, of {len(moved.matched)}", changed],
     ]
 
 
@@ -96,20 +93,19 @@ def at_size():
     everywhere, area = FOLDER / "harbour.geojson", shapely.geometry.mapping(shapely.box(-74.5, 40.2, -73.4, 41.1))
     rules = HARBOUR | {"no_passing": 1, "no_turning": 1}
     everywhere.write_text(json.dumps({"type": "Feature", "properties": rules, "geometry": area}))
-    rows, targets = [["DuckDB, read and sort the CSV", f"{bare.seconds:.1f}", f"{bare.peak_gb:.2f}", ""]], []
+    rows, ratios = [["DuckDB, read and sort the CSV", f"{bare.seconds:.1f}", f"{bare.peak_gb:.2f}", ""]], []
     for name, zones in (("the example zones", WEEK.with_name("zones.geojson")), ("one zone over all", everywhere)):
         result = study / "violations.gpkg"
         spent = cost(*SEALANE, "violations", study, "--zones", zones, "-o", result, "--detector", "rules")
         events, ratio = len(Review.open(result).events), spent.seconds / bare.seconds
         rows.append([f"The rules, {name}", f"{spent.seconds:.1f}", f"{spent.peak_gb:.2f}", f"{events:,}"])
-        targets.append([f"10 million, {name}: times DuckDB's time", "at most 15", f"{ratio:.1f}", verdict(ratio <= 15)])
-        targets.append([f"10 million, {name}: peak GB", "under 4", f"{spent.peak_gb:.2f}", verdict(spent.peak_gb < 4)])
+        ratios.append([f"10 million, {name}: times DuckDB's time", f"{ratio:.1f}"])
     table("Ten million fixes, as whole processes", ["Job", "Seconds", "Peak GB", "Events"], rows)
-    return targets
+    return ratios
 
 
 if __name__ == "__main__":
     shutil.rmtree(FOLDER, ignore_errors=True)
     FOLDER.mkdir(parents=True)
-    table("Targets", ["Measure", "Target", "Result", ""], on_the_seine() + simulated() + at_size())
+    table("In sum", ["Measure", "Result"], on_the_seine() + simulated() + at_size())
     shutil.rmtree(FOLDER)

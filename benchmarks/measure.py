@@ -18,6 +18,7 @@ WORK = ROOT / "build" / "bench"
 # The interpreter below the peers' environment: their packages must not slow our start.
 SEALANE = [Path(sys.base_prefix, "bin", "python"), ROOT / "launch.py"]
 
+sys.path += [str(ROOT / "tests"), str(ROOT / "scripts")]  # for independent answers, and the model's lessons
 os.environ.setdefault("NUMBA_CACHE_DIR", str(ROOT / "build" / "numba"))
 runpy.run_path(str(ROOT / "launch.py"))["load"]()
 
@@ -43,7 +44,3 @@ def cost(*command: object) -> Cost:
 
 def table(title: str, columns: list[str], rows: list[list[object]]) -> None:
     print(f"\n### {title}\n\n{tabulate(rows, columns, tablefmt='github', disable_numparse=True)}", flush=True)
-
-
-def verdict(met: bool) -> str:
-    return "met" if met else "MISSED"

@@ -1,17 +1,13 @@
-"""Every step, in the order an analyst meets them. Like the `steps` modules, it needs only the standard library."""
+"""Every step. QGIS may import this."""
 
-from .analyse import steps as analyse
-from .base.steps import Step
-from .export import steps as export
-from .gates import steps as traffic
-from .report import steps as report
-from .routes import steps as routes
-from .training import steps as classifier
-from .violations import steps as violations
-from .voyages import steps as voyages
+from .ais.steps import PREVIEW
+from .analyse.steps import ANALYSE
+from .areas import RESULTS
+from .export.steps import EXPORT
+from .report.steps import REPORT
+from .routes.steps import COMPARE
+from .training.steps import TRAIN
+from .violations.steps import CENTRELINE
 
-STEPS: dict[str, Step] = {
-    step.name: step
-    for area in (voyages, routes, violations, classifier, traffic, report, export, analyse)
-    for step in area.STEPS
-}
+_OTHERS = PREVIEW, COMPARE, CENTRELINE, TRAIN, REPORT, EXPORT, ANALYSE
+STEPS = {step.name: step for step in (*(result.step for result in RESULTS.values() if result.step), *_OTHERS)}

@@ -3,6 +3,7 @@
 The plugin runs `launch.py --plugin` and writes the arguments to standard input as one JSON list (a
 selection of voyages is too long for a Windows command line). It reads back one JSON object per line:
 `{"progress": 0.4, "text": ...}` any number of times, then `{"result": {...}}` or `{"error": sentence}`.
+`base/words.py` adds to each how its sentences were put together.
 """
 
 from __future__ import annotations
@@ -21,20 +22,18 @@ from typing import Any, NoReturn
 
 from . import VERSION
 from .base.errors import UserError, explain
+from .base.outcome import Outcome
 from .base.progress import SILENT, Progress
 from .base.settings import Spec
-from .base.steps import Outcome, Port
+from .base.steps import Port
+from .base.words import say, to_json
 from .catalogue import STEPS
 
 
 class _Parser(argparse.ArgumentParser):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
-        # So that `--bbox -74.3,40.4,-73.7,40.9` reads as a value, as it does from Python 3.13 on.
-        self._negative_number_matcher = re.compile(r"-\.?\d")
-
     def error(self, message: str) -> NoReturn:
-        raise UserError(f"{message[0].upper()}{message[1:]}: see '{self.prog} --help'.")
+        sentence = f"{message[0].upper()}{message[1:]}: see '{self.prog} --help'."  # only a terminal ever shows it
+        raise UserError(sentence)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -53,7 +52,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except UserError as error:
         sentence = str(error)
     except MemoryError:
-        sentence = "The computer ran out of memory: close other programs, or choose a smaller area or period."
+        sentence = say("The computer ran out of memory: close other programs, or choose a smaller area or period.")
     except BrokenPipeError:  # nobody is listening any more
         return 1
     except OSError as error:
@@ -68,11 +67,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def execute(arguments: Sequence[str], progress: Progress = SILENT) -> Outcome:
     """Run the step that the command-line arguments name."""
-    values = vars(_parser().parse_args(arguments))
+    values = vars(_parser().parse_args(_joined(arguments)))
     step = STEPS[values.pop("step")]
     paths = {port.name: values.pop(port.name) for port in step.ports}
     lists = {name: _items(value) for name, value in values.items() if isinstance(value, list)}
-    return step.run(step.settings(**{**values, **lists}), progress, **paths)
+    return step.run(values | lists, progress, **paths)
+
+
+def _joined(arguments: Sequence[str]) -> list[str]:
+    """Before Python 3.13, argparse takes the value in `--bbox -74.3,40.4,-73.7,40.9` for a flag."""
+    return re.sub(r"((?:^|\0)--[\w-]+)\0(?=-\.?\d)", r"\1=", "\0".join(arguments)).split("\0") if arguments else []
 
 
 def _items(values: list[str]) -> tuple[str, ...]:
@@ -107,7 +111,9 @@ def _add_setting(command: argparse.ArgumentParser, spec: Spec) -> None:
     text = spec.help
     if spec.choices:
         text += f" Values: {', '.join(spec.choices)}."
-    if spec.default not in (None, "", ()):
+    if spec.inherited:
+        text += f" (default: the study's, or else {spec.default:g} {spec.unit}".rstrip() + ")"
+    elif spec.default not in (None, "", ()):
         default = ",".join(spec.default) if spec.kind == "list" else spec.default
         text += f" (default: {f'{default} {spec.unit}'.strip()})"
     by_kind: dict[str, dict[str, Any]] = {
@@ -142,7 +148,7 @@ def _print(outcome: Outcome) -> None:
 
 
 def _emit(**message: Any) -> None:
-    print(json.dumps(message, default=str), flush=True)
+    print(to_json(message), flush=True)
 
 
 @contextmanager

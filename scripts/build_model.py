@@ -9,16 +9,17 @@ runpy.run_path(str(ROOT / "launch.py"))["load"]()
 
 import numpy as np  # noqa: E402
 import torch  # noqa: E402
+from lessons import harbour_lessons  # noqa: E402
 
 from sealane.core.base.progress import Progress  # noqa: E402
 from sealane.core.base.study import Study  # noqa: E402
 from sealane.core.classifier.model_file import SHIPPED, Model, save_model  # noqa: E402
-from sealane.core.classifier.moments import KINDS  # noqa: E402
+from sealane.core.classifier.moments import SCORED  # noqa: E402
 from sealane.core.classifier.network import dcnn_lstm  # noqa: E402
 from sealane.core.cli import execute  # noqa: E402
 from sealane.core.files.atomic import replacing  # noqa: E402
 from sealane.core.tracks.table import Tracks, concatenate, read_tracks  # noqa: E402
-from sealane.core.training.curriculum import harbour_lessons, simulated_lessons  # noqa: E402
+from sealane.core.training.curriculum import simulated_lessons  # noqa: E402
 from sealane.core.training.examples import pool  # noqa: E402
 from sealane.core.training.fitting import fit  # noqa: E402
 
@@ -45,7 +46,7 @@ def main() -> None:
         "name": "Sealane DCNN-LSTM",
         "trained_on": f"{SCENES} simulated scenes and {SAMPLE.name}, labelled by the rules",
         "windows": {"simulated": len(simulated), "real": len(real)},
-        "positive_windows": dict(zip(KINDS, examples.labels.sum(axis=0).tolist(), strict=True)),
+        "positive_windows": dict(zip(SCORED, examples.labels.sum(axis=0).tolist(), strict=True)),
         "seed": SEED,
         "steps": STEPS,
         "final_loss": round(curve[-1][1], 4),

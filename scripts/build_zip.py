@@ -8,7 +8,16 @@ import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-FILES = ("metadata.txt", "__init__.py", "plugin.py", "launch.py", "pyproject.toml", "LICENSE", "README.md")
+FILES = (
+    "metadata.txt",
+    "__init__.py",
+    "plugin.py",
+    "launch.py",
+    "requirements.txt",
+    "pyproject.toml",
+    "LICENSE",
+    "README.md",
+)
 FOLDERS = ("core", "ui", "resources")
 
 

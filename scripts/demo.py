@@ -12,6 +12,9 @@ from pathlib import Path
 
 from build_zip import ROOT, build
 
+from sealane.core.areas import current_results
+from sealane.ui.layers.main_routes import extent_of, main_routes, share_in_words
+
 DEMO = ROOT / "build" / "demo"
 STUDY = DEMO / "New York sample"
 _OPEN_STUDY = """
@@ -62,12 +65,12 @@ def save_map(path: Path) -> None:
 
     application = core.QgsApplication([], False)
     application.initQgis()
+    from sealane.core.base.sample import CAVEAT
     from sealane.core.base.study import Study
-    from sealane.ui.layers import loading, ranking
-    from sealane.ui.sample import CAVEAT
+    from sealane.ui.layers import loading
     from sealane.ui.shell.context import WGS84
 
-    for result in reversed(loading.current_results(Study(STUDY))):
+    for result in reversed(current_results(Study(STUDY))):
         loading.show(Study(STUDY), result)
     mercator, routes = core.QgsCoordinateReferenceSystem("EPSG:3857"), STUDY / "routes.gpkg"
     transform = core.QgsCoordinateTransform(WGS84, mercator, core.QgsProject.instance())
@@ -76,13 +79,13 @@ def save_map(path: Path) -> None:
     settings.setDestinationCrs(mercator)
     settings.setOutputSize(QSize(1400, 1600))
     settings.setOutputDpi(130)
-    settings.setExtent(transform.transformBoundingBox(ranking.main_extent(routes).scaled(1.25)))
+    settings.setExtent(transform.transformBoundingBox(extent_of(main_routes(routes)).scaled(1.25)))
     job = core.QgsMapRendererSequentialJob(settings)
     job.start()
     job.waitForFinished()
     image = job.renderedImage()
     with QPainter(image) as painter:
-        heading = f"New York harbour: {ranking.share_in_words(routes)}. Markers: violations in example zones."
+        heading = f"New York harbour: {share_in_words(routes)}. Markers: violations in example zones."
         painter.drawText(image.rect().adjusted(20, 15, -20, 0), Qt.TextFlag.TextWordWrap, f"{heading}\n{CAVEAT}")
     image.save(str(path))
     core.QgsProject.instance().clear()

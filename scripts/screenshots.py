@@ -7,6 +7,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from sealane.core.base.sample import SAMPLE_AIS
+
 ROOT = Path(__file__).resolve().parents[1]
 DEMO_STUDY = ROOT / "build" / "demo" / "New York sample"
 
@@ -26,12 +28,11 @@ def play(robot: Any) -> None:
 
 
 def load_the_sample(robot: Any) -> None:
-    from sealane.ui.sample import AIS
 
     panel = robot.panel("AisPanel")
     robot.run(panel.sample_button)
     robot.picture("load")
-    panel.files.setFilePath(str(AIS))
+    panel.files.setFilePath(str(SAMPLE_AIS))
     robot.click(panel.preview_button)
     robot.wait(lambda: not panel.preview.is_reading)
     robot.picture("preview", panel.preview)
@@ -43,7 +44,7 @@ def show_routes(robot: Any) -> None:
     if (DEMO_STUDY / "models").is_dir():  # saves training the same model again
         shutil.copytree(DEMO_STUDY / "models", robot.context.study.models_path, dirs_exist_ok=True)
     robot.run(robot.panel("RoutesPanel").button)
-    robot.context.say("")
+    robot.context.tell("")
     robot.picture("routes")
     panel = robot.panel("MainRoutesPanel")
     robot.click(panel.switches["corridors"])

@@ -10,7 +10,8 @@ import pyproj
 import shapely
 
 from sealane.core.cli import execute
-from sealane.core.tracks.table import Tracks, offsets_of
+from sealane.core.tracks.ranges import offsets_of
+from sealane.core.tracks.table import Tracks
 
 KNOT = 1852 / 3600
 GEOD = pyproj.Geod(ellps="WGS84")

@@ -56,9 +56,9 @@ def test_help_lists_every_setting(step, capsys):
     ("flags", "cause"),
     [
         (["--min-voyages", "1"], "between 2 and 10000"),
-        (["--unseen-min", "nan"], "between 0.1 and 1440 min"),
+        (["--unseen-min", "nan"], "between 0.1 and 10080 min"),
         (["--method", "kmeans"], "choose from gru, md"),
-        (["--start", "last week"], "is not a time"),
+        (["--start", "last week"], "write it as 2024-06-13"),
         (["--colour", "red"], "Unrecognized arguments"),
     ],
 )

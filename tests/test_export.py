@@ -28,7 +28,8 @@ def result(tmp_path):
     lines = shapely.linestrings([[[1, 49], [1.1 + row, 49.1]] for row in range(3)])
     empty = gis.Layer("Polygon", lines[:0], {name: values[:0] for name, values in fields.items()})
     layers = {"routes": gis.Layer("LineString", lines, fields), "corridors": empty}
-    gis.write_geopackage(tmp_path / "routes.gpkg", layers, {"step": "routes"})
+    for name, layer in layers.items():
+        gis.write_layer(tmp_path / "routes.gpkg", name, layer)
     return tmp_path / "routes.gpkg"
 
 
@@ -80,7 +81,7 @@ def test_refusals_name_the_cause_and_lose_nothing(result):
     for name, layer, cause in [
         ("routes.gpkg", "routes", "is an input"),
         ("survey.gpkg", "routes", "holds other layers"),
-        ("out.kml", "routes", "ends in .shp or"),
+        ("out.kml", "routes", "ends in .shp, "),
         ("out.shp", "lanes", "choose from routes, corridors"),
         ("routes.gpkg/out.shp", "routes", "Cannot write to"),
     ]:

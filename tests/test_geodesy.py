@@ -22,6 +22,6 @@ def test_xyz_round_trip(lon, lat):
 
 def test_a_line_over_the_date_line_stays_short():
     lon = np.array([179.99, -179.99, 10.0, 11.0])
-    over, plain = gis.lines(lon, np.zeros(4), np.array([0, 2, 4]))
+    over, plain = gis.track_lines(lon, np.zeros(4), np.array([0, 2, 4]))
     assert over.length == pytest.approx(0.02)
     assert list(plain.coords) == [(10, 0), (11, 0)]

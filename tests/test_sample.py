@@ -9,8 +9,7 @@ import pytest
 from fleet import Fleet, rows_of, sealane
 
 from sealane.core.base.study import Study
-from sealane.core.classifier.moments import screen
-from sealane.core.classifier.motion import Motion
+from sealane.core.classifier.moments import Sight, screen
 from sealane.core.classifier.windows import windows
 from sealane.core.rules.scene import scene_of
 from sealane.core.tracks.table import concatenate, read_tracks
@@ -76,7 +75,7 @@ def test_routes(week, method, count, share):
 
 def test_the_windows_are_those_that_the_shipped_model_learnt_from(week):
     tracks = concatenate(list(read_tracks(Study(week.study))))
-    motion = Motion(scene_of(tracks, read_zones(SAMPLE / "zones.geojson")[0]))
-    cut = windows(motion, screen(motion))
+    sight = Sight(scene_of(tracks, read_zones(SAMPLE / "zones.geojson")[0]))
+    cut = windows(sight, screen(sight))
     assert len(cut) == 3919
     assert np.abs(cut).mean(axis=(0, 2), dtype=float) == pytest.approx(CHANNEL_SIZES, rel=1e-4)

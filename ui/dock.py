@@ -20,8 +20,10 @@ from qgis.PyQt.QtWidgets import (
     QWidget,
 )
 
-from . import sample
+from ..core.base.palette import BLUE, RED
+from ..core.base.sample import CAVEAT, is_sample
 from .base.words import tooltip, tr
+from .layers.look import translucent
 from .panels.base import Panel
 from .panels.catalogue import PAGES
 from .setup.banner import Banner
@@ -48,7 +50,7 @@ class Dock(QgsDockWidget):
         self.context.changed.connect(self._refresh)
         self.context.noticed.connect(self._notify)
         self.context.busy_changed.connect(self._set_busy)
-        self.context.panel_wanted.connect(self.show_panel)
+        self.context.panel_wanted.connect(lambda kind: self.show_panel(kind.__name__))
         self._set_busy(False)
         self.context.follow_project()
 
@@ -90,7 +92,7 @@ class Dock(QgsDockWidget):
     def _add_pages(self) -> None:
         self.pages = QTabWidget()
         self.pages.setUsesScrollButtons(False)
-        self.pages.tabBarClicked.connect(lambda: self.context.say(""))
+        self.pages.tabBarClicked.connect(lambda: self.context.tell(""))
         for title, kinds in PAGES.items():
             tabs = QTabWidget()
             tabs.setDocumentMode(True)
@@ -121,16 +123,16 @@ class Dock(QgsDockWidget):
     def _choose_study(self) -> None:
         start = self.context.study.folder.parent if self.context.study else Path.home()
         if folder := QFileDialog.getExistingDirectory(self, tr("Open a study folder"), str(start)):
-            self.context.say("")
+            self.context.tell("")
             self.context.open_study(Path(folder))
 
     def _refresh(self) -> None:
         study = self.context.study
         self.study_name.setText(
-            tr("Study: {name}").format(name=study.folder.name) if study else tr("No study yet: load AIS first.")
+            tr("Study: {name}", name=study.folder.name) if study else tr("No study yet: load AIS first.")
         )
         self.study_name.setToolTip(tooltip(str(study.folder)) if study else "")
-        self.caveat.setText(tr(sample.CAVEAT) if study and sample.is_sample(study) else "")
+        self.caveat.setText(CAVEAT if study and is_sample(study) else "")
         for panel in self.panels.values():
             panel.setEnabled(study is not None or not panel.needs_study)
             panel.refresh()
@@ -147,10 +149,9 @@ class Dock(QgsDockWidget):
 
     def _notify(self, sentence: str, is_failure: bool) -> None:
         # Translucent, so that the theme's own text colour reads on it.
-        colour = "213, 94, 0" if is_failure else "0, 114, 178"
-        self.notice.setStyleSheet(
-            f"QLabel {{ background: rgba({colour}, 45); border-left: 3px solid rgb({colour}); padding: 4px }}"
-        )
+        colour = RED if is_failure else BLUE
+        style = f"background: {translucent(colour, 45)}; border-left: 3px solid {colour}; padding: 4px"
+        self.notice.setStyleSheet(f"QLabel {{ {style} }}")
         self.notice.setText(sentence)
         if is_failure and not self.isUserVisible():
             self.context.iface.messageBar().pushMessage(tr("Sealane"), escape(sentence), Qgis.MessageLevel.Warning)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..geo.geodesy import KNOT_MS, to_xyz
-from ..tracks.table import run_index
+from ..tracks.ranges import run_index
 from . import reasons
 from .rows import BLOCK_ROWS, Rows, by_vessel_and_time
 

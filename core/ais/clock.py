@@ -2,30 +2,13 @@
 
 from __future__ import annotations
 
-import re
-from datetime import datetime, timedelta, timezone, tzinfo
-from functools import cache
-from zoneinfo import ZoneInfo, available_timezones
+from datetime import datetime, timedelta, tzinfo
 
 import numpy as np
 
-from .errors import Question
+from .times import DAY_MS
 
 _QUARTER_MS = 900_000  # clocks change on the quarter hour
-_DAY_MS = 86_400_000
-_zone_names = cache(available_timezones)
-
-
-def find_zone(name: str) -> tzinfo:
-    name = name.strip()
-    if name.upper() in ("", "UTC", "GMT", "Z"):
-        return timezone.utc
-    if offset := re.fullmatch(r"(?:UTC|GMT)?([-+])(0?\d|1[0-4])(?::?([0-5]\d))?", name.upper()):
-        return timezone(int(f"{offset[1]}1") * timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0)))
-    for known in _zone_names():
-        if known.lower() == name.lower().replace(" ", "_"):
-            return ZoneInfo(known)
-    raise Question(f"'{name}' is no time zone: name one such as Europe/Paris, UTC or +08:00.")
 
 
 def to_utc(wall_ms: np.ndarray, zone: tzinfo) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -53,8 +36,8 @@ def in_second_pass(vessel: np.ndarray, first_ms: np.ndarray, second_ms: np.ndarr
     result = np.zeros(len(vessel))
     repeated = second_ms > first_ms
     hours = np.unique(first_ms[repeated])
-    for night in hours[np.diff(hours, prepend=-np.inf) > _DAY_MS]:
-        near = np.flatnonzero(np.abs(first_ms - night) < _DAY_MS)
+    for night in hours[np.diff(hours, prepend=-np.inf) > DAY_MS]:
+        near = np.flatnonzero(np.abs(first_ms - night) < DAY_MS)
         rows = near[repeated[near]]
         whole = _passes(first_ms[rows], slack_ms=_QUARTER_MS)
         if whole is not None and len(np.intersect1d(vessel[rows][whole], vessel[rows][~whole])):

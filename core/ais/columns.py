@@ -7,7 +7,9 @@ import unicodedata
 from collections.abc import Sequence
 
 from ..base.errors import UserError
-from ..voyages.steps import ROLES
+from ..base.vessels import ATTRIBUTES
+from ..base.words import joined, say
+from .steps import ROLES
 
 # Best first, as `key` spells them.
 _NAMES = {
@@ -25,12 +27,8 @@ _NAMES = {
     "sog": "sog speedoverground speed 航速 对地航速 速度 船速 spd velocity knots vitesse geschwindigkeit velocidad",
     "cog": "cog courseoverground course 航向 对地航向 航迹向 方向 crs kurs rumbo",
     "heading": "heading trueheading hdg 船首向 船艏向 艏向",
-    "name": "vesselname shipname name 船名 船舶名称 nom schiffsname",
-    "ship_type": "vesseltypecode shiptypecode shiptype vesseltype shipandcargotype typeofshipandcargo aistype "
-    "船舶类型 船型 typename type 类型",
-    "length": "length shiplength vessellength loa lengthoverall 船长 船舶长度",
-    "to_bow": "dimensiontobow tobow dimbow dima sizea a",
-    "to_stern": "dimensiontostern tostern dimstern dimb sizeb b",
+    **{one.role: one.spellings for one in ATTRIBUTES},
+    **{role: spellings for one in ATTRIBUTES for role, (_, spellings) in one.parts.items()},
     "station": "typeofmobile messagetype msgtype messageid",
 }
 _SPEED_UNITS = {
@@ -87,10 +85,17 @@ def missing_roles(roles: dict[str, int]) -> list[str]:
 def require_roles(roles: dict[str, int], names: Sequence[str], file: str, headerless: bool) -> None:
     if not (missing := missing_roles(roles)):
         return
-    words = ", ".join(ROLES[role].lower() for role in missing)
-    example = ",".join(f"{role}={'NUMBER' if headerless else 'NAME'}" for role in missing)
-    cause = "has no header, so no column is known" if headerless else "has no column"
-    raise UserError(f"'{file}' {cause} for {words}: choose from {listed(names)} under Columns (--columns {example}).")
+    words = {"file": file, "roles": joined(say(ROLES[role]) for role in missing), "names": listed(names)}
+    words["pairs"] = ",".join(f"{role}={'NUMBER' if headerless else 'NAME'}" for role in missing)
+    if headerless:
+        raise UserError(
+            "'{file}' has no header, so no column is known for {roles}: "
+            "choose from {names} under 'Columns' (--columns {pairs}).",
+            **words,
+        )
+    raise UserError(
+        "'{file}' has no column for {roles}: choose from {names} under 'Columns' (--columns {pairs}).", **words
+    )
 
 
 def _column(column: str, names: Sequence[str], file: str) -> int | None:
@@ -103,9 +108,11 @@ def _column(column: str, names: Sequence[str], file: str) -> int | None:
         return folded.index(column.casefold())
     if column.isdecimal() and 1 <= int(column) <= len(names):
         return int(column) - 1
-    raise UserError(f"'{file}' has no column '{column}': choose from {listed(names)}.")
+    raise UserError(
+        "'{file}' has no column '{column}': choose from {names}.", file=file, column=column, names=listed(names)
+    )
 
 
 def listed(names: Sequence[str]) -> str:
     shown = ", ".join(" ".join(name.split())[:40] for name in names[:40])
-    return shown + (f" and {len(names) - 40} more" if len(names) > 40 else "")
+    return say("{names} and {count} more", names=shown, count=len(names) - 40) if len(names) > 40 else shown

@@ -18,6 +18,7 @@ from typing import Any
 import pyarrow as pa
 
 from ..base.errors import UserError
+from ..base.words import say
 from . import limits
 from .columns import known_names
 from .errors import Question
@@ -36,17 +37,28 @@ def open_workbook(source: Source, chosen: str, stack: ExitStack) -> Sheet:
     if zipfile.is_zipfile(content):
         unpacked = sum(entry.file_size for entry in zipfile.ZipFile(content).infolist())
         if unpacked > limits.WORKBOOK_BYTES:
-            raise UserError(f"'{source.name}' unpacks to over {limits.WORKBOOK_BYTES >> 30} GB: save it as CSV.")
+            raise UserError(
+                "'{file}' unpacks to over {most} GB: save it as CSV.",
+                file=source.name,
+                most=limits.WORKBOOK_BYTES >> 30,
+            )
     content.seek(0)
     try:
         book = stack.enter_context(CalamineWorkbook.from_filelike(content))
         if chosen and chosen not in book.sheet_names:
-            raise UserError(f"'{source.name}' has no sheet '{chosen}': choose from {', '.join(book.sheet_names)}.")
+            raise UserError(
+                "'{file}' has no sheet '{chosen}': choose from {names}.",
+                file=source.name,
+                chosen=chosen,
+                names=", ".join(book.sheet_names),
+            )
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", DeprecationWarning)  # of an option that older releases lack
             pages = [book.get_sheet_by_name(name) for name in ([chosen] if chosen else book.sheet_names)]
     except CalamineError as error:
-        raise UserError(f"'{source.name}' is damaged or locked ({error}): save it again, as xlsx or CSV.") from None
+        raise UserError(
+            "'{file}' is damaged or locked ({cause}): save it again, as xlsx or CSV.", file=source.name, cause=error
+        ) from None
     pages = [page for page in pages if page.height] or pages[:1]
     heads = [[list(map(_text, row)) for row in _rows(page, 0, HEADER_SEARCH_ROWS)] for page in pages]
     headers = [find_header(head, source.name) for head in heads]
@@ -61,7 +73,7 @@ def open_workbook(source: Source, chosen: str, stack: ExitStack) -> Sheet:
                 share = (number + done / page.height) / len(tables)
                 yield Batch([pa.array([_text(row[index]) for row in part], pa.string()) for index in wanted], share)
 
-    return Sheet("workbook", names, batches, headerless)
+    return Sheet(say("workbook"), names, batches, headerless)
 
 
 def _rows(page: Any, start: int, stop: int | None) -> Iterator[list[Any]]:
@@ -111,7 +123,8 @@ def open_layer(source: Source, chosen: str) -> Sheet:
         info = None
     if info is None or info["driver"] == "CSV":  # GDAL takes any bytes with that ending for a table
         raise UserError(
-            f"'{source.name}' is damaged, or is no table, NMEA log or point layer: choose a file with AIS in it."
+            "'{file}' is damaged, or is no table, NMEA log or point layer: choose a file with AIS in it.",
+            file=source.name,
         )
     fields = list(info["fields"])
     has_points = info["geometry_type"] is not None
@@ -130,22 +143,31 @@ def open_layer(source: Source, chosen: str) -> Sheet:
                 yield Batch(list(map(_plain, columns)), done / max(info["features"], done, 1))
 
     if not has_points:
-        return Sheet("layer", fields, batches)
-    return Sheet("layer", [*fields, "(point)"], batches, roles={"position": len(fields)}, crs=info["crs"] or "")
+        return Sheet(say("layer"), fields, batches)
+    return Sheet(say("layer"), [*fields, "(point)"], batches, roles={"position": len(fields)}, crs=info["crs"] or "")
 
 
 def _point_layer(file: str, layers: list[list[Any]], chosen: str) -> str:
     names = [name for name, _ in layers]
     if chosen:
         if chosen not in names:
-            raise UserError(f"'{file}' has no layer '{chosen}': choose from {', '.join(names)}.")
+            raise UserError(
+                "'{file}' has no layer '{chosen}': choose from {names}.",
+                file=file,
+                chosen=chosen,
+                names=", ".join(names),
+            )
         return chosen
     points = [name for name, shape in layers if shape and ("Point" in shape or shape == "Unknown")]
     points = points or [name for name, shape in layers if shape is None]
     if not points:
-        raise UserError(f"'{file}' holds no points: choose a layer with one point for each AIS report.")
+        raise UserError("'{file}' holds no points: choose a layer with one point for each AIS report.", file=file)
     if len(points) > 1:
-        raise Question(f"'{file}' holds several point layers: set Layer (--layer) to one of {', '.join(points)}.")
+        raise Question(
+            "'{file}' holds several point layers: set 'Layer or sheet' (--layer) to one of {names}.",
+            file=file,
+            names=", ".join(points),
+        )
     return str(points[0])
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from datetime import datetime, timedelta, timezone
-
 import numpy as np
 
 # A quiet night is observed time; a missing day is not.
@@ -26,8 +24,3 @@ def merge_spans(spans: list[list[int]]) -> list[list[int]]:
         else:
             merged.append([start, end])
     return merged
-
-
-def iso(time_ms: int) -> str:
-    moment = datetime(1970, 1, 1, tzinfo=timezone.utc) + timedelta(milliseconds=time_ms)
-    return moment.isoformat(timespec="milliseconds" if time_ms % 1000 else "seconds")

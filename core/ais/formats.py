@@ -13,10 +13,10 @@ from dataclasses import replace
 import pyarrow as pa
 
 from ..base.errors import UserError, explain
-from ..voyages.steps import ReadSettings
 from . import containers, delimited, nmea, text
 from .sheet import Batch, Sheet
 from .sources import LAYERS, PARQUET, WORKBOOKS, Source
+from .steps import ReadSettings
 
 _HEAD_CHARACTERS = 1 << 16
 
@@ -45,7 +45,9 @@ def _blaming(source: Source) -> Iterator[None]:
         if isinstance(error, OSError) and error.filename:
             raise UserError(explain(error)) from None
         cause = str(error).split("\n")[0].split(". ")[0].rstrip(".")
-        raise UserError(f"'{source.name}' is damaged or cut off ({cause}): fetch or save it again.") from None
+        raise UserError(
+            "'{file}' is damaged or cut off ({cause}): fetch or save it again.", file=source.name, cause=cause
+        ) from None
 
 
 def _open(source: Source, settings: ReadSettings, stack: ExitStack) -> Sheet:
@@ -54,7 +56,7 @@ def _open(source: Source, settings: ReadSettings, stack: ExitStack) -> Sheet:
     with source.open() as stream:
         magic = stream.read(8) or b""
     if not magic:
-        raise UserError(f"'{source.name}' is empty: choose a file with AIS rows in it.")
+        raise UserError("'{file}' is empty: choose a file with AIS rows in it.", file=source.name)
     if magic.startswith(b"PAR1") or source.suffix in PARQUET:
         return containers.open_parquet(source, stack)
     # Web exports call their CSV .xls, so the content has to agree with the name.
@@ -62,7 +64,9 @@ def _open(source: Source, settings: ReadSettings, stack: ExitStack) -> Sheet:
         if source.suffix in WORKBOOKS:
             return containers.open_workbook(source, settings.layer, stack)
         if source.suffix == ".zip":
-            raise UserError(f"'{source.name}' is cut off, or is an archive within an archive: fetch or unpack it.")
+            raise UserError(
+                "'{file}' is cut off, or is an archive within an archive: fetch or unpack it.", file=source.name
+            )
     encoding = settings.encoding or text.detect_encoding(source)
     with closing(text.blocks(source, encoding, _HEAD_CHARACTERS)) as blocks:
         head, _ = next(blocks, ("", 0))

@@ -10,6 +10,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from ..base.vessels import ATTRIBUTES
 from . import reasons, text
 from .sheet import Batch, Sheet
 from .sources import Source
@@ -25,11 +26,12 @@ _STAMP = re.compile(
 )
 _SCHEMA = pa.schema(
     [("mmsi", pa.string()), ("time", pa.string())]
-    + [(name, pa.float64()) for name in ("lon", "lat", "sog", "cog", "heading", "length")]
-    + [("name", pa.string()), ("ship_type", pa.int64())]
+    + [(name, pa.float64()) for name in ("lon", "lat", "sog", "cog", "heading")]
+    + [(one.spellings.split()[0], pa.string()) for one in ATTRIBUTES]
 )
 _LINE_CHARACTERS = 200  # generous, because rows of Python objects weigh much more than columns
 _FROM_SHIPS = {1, 2, 3, 5, 18, 19, 24, 27}
+_STATIC = {5, 19, 24}
 _FROM_STATIONS = {4, 9, 21}  # base stations, aircraft, buoys
 _LONG_RANGE = 27
 
@@ -144,13 +146,17 @@ def _decode(*sentences: str) -> tuple[Any, ...] | str:
         message = pyais.decode(*sentences)
     except (AISBaseException, ValueError):
         return reasons.BROKEN
-    lon, lat, sog, cog, heading, bow, stern, name, ship_type = (
-        getattr(message, field, None)
-        for field in ("lon", "lat", "speed", "course", "heading", "to_bow", "to_stern", "shipname", "ship_type")
+    lon, lat, sog, cog, heading = (
+        getattr(message, name, None) for name in ("lon", "lat", "speed", "course", "heading")
     )
     if kind == _LONG_RANGE and sog == 63:  # its own "not available"
         sog = None
     if message.mmsi is None:
         return reasons.BROKEN
-    length = (bow or 0) + (stern or 0) or None
-    return f"{message.mmsi:09d}", lon, lat, sog, cog, heading, length, name, ship_type and int(ship_type)
+    about = (_attribute(message, one.nmea) if kind in _STATIC else None for one in ATTRIBUTES)
+    return f"{message.mmsi:09d}", lon, lat, sog, cog, heading, *about
+
+
+def _attribute(message: Any, names: tuple[str, ...]) -> str | None:
+    values = [value for name in names if (value := getattr(message, name, None))]
+    return None if not values else values[0] if isinstance(values[0], str) else str(sum(values))

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 import pyarrow as pa
 
-from ..voyages.steps import ReadSettings
+from ..base.errors import UserError
+from ..files.shapes import to_degrees
 from . import values
 from .errors import Question
 from .sheet import Sheet
+from .steps import ReadSettings
 
 _PER_DEGREE = {"degrees": 1, "ais": 600_000, "micro": 1_000_000}
-_DEGREES = ("EPSG:4326", "OGC:CRS84")
 
 
 class PositionReader:
@@ -23,8 +22,11 @@ class PositionReader:
         self.guessed = False  # then the speeds have to bear the unit out
         crs = "" if sheet.standard_units else (from_points and sheet.crs) or settings.crs
         if from_points and sheet.roles and not crs:
-            raise Question(f"'{file}' names no CRS: assign one to the layer, or set CRS (--crs EPSG:4326).")
-        self._transformer = to_degrees(crs, file)
+            raise Question("'{file}' names no CRS: assign one to the layer, or set 'CRS' (--crs EPSG:4326).", file=file)
+        try:
+            self._transformer = to_degrees(crs, file)
+        except UserError as error:
+            raise Question(str(error)) from None
         if crs and self.unit == "auto":
             self.unit = "degrees"
 
@@ -54,22 +56,9 @@ class PositionReader:
             self.unit, self.guessed = "ais", True
         elif np.mean((high > 90) & (high <= 180) & (wide <= 90)) > 0.5:
             raise Question(
-                f"The latitudes in '{self._file}' pass 90°, so longitude and latitude seem swapped: "
-                "swap them under Columns (--columns lon=NAME --columns lat=NAME)."
+                "The latitudes in '{file}' pass 90°, so longitude and latitude seem swapped: "
+                "swap them under 'Columns' (--columns lon=NAME --columns lat=NAME).",
+                file=self._file,
             )
         else:
             self.unit = "degrees"
-
-
-def to_degrees(crs: str, file: str) -> Any:
-    """A transformer from `crs` to longitude and latitude; None if there is nothing to do."""
-    if not crs or crs.upper() in _DEGREES:
-        return None
-    import pyproj
-
-    try:
-        if pyproj.CRS(crs).name.lower().startswith("undefined"):
-            raise Question(f"'{file}' names no CRS: assign one to the layer.")
-        return pyproj.Transformer.from_crs(crs, "EPSG:4326", always_xy=True)
-    except pyproj.exceptions.ProjError:
-        raise Question(f"The CRS of '{file}' ('{crs[:60]}') is not known: name one such as EPSG:32618.") from None

@@ -6,25 +6,24 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 import pyarrow as pa
 
+from ..base.clock import iso
 from ..base.errors import UserError
+from ..base.outcome import Table, figure
 from ..base.progress import Progress
-from ..base.steps import Outcome
-from ..base.vessels import SHIP_TYPES
-from ..voyages.steps import ROLES, SPEED_UNITS, ReadSettings
+from ..base.vessels import ATTRIBUTES
+from ..base.words import joined, say
 from . import reasons
 from .columns import missing_roles, speed_unit_in
-from .coverage import iso
 from .errors import DateOrderUnknown
 from .formats import open_sheet
 from .reader import Reader, roles_of
 from .rows import Rows, join
 from .sheet import Batch, Sheet
 from .sources import find_sources
+from .steps import ROLES, SPEED_UNITS, PreviewOutcome, ReadSettings
 from .units import Evidence, decide
 from .vessels import elect
 
@@ -34,17 +33,16 @@ _EXAMINED_SENTENCES = 2_000  # NMEA has no units to find, and is slow to decode
 _CELL_CHARACTERS = 60
 
 
-def run(files: list[Path], settings: ReadSettings, progress: Progress) -> Outcome:
+def run(files: list[Path], settings: ReadSettings, progress: Progress) -> PreviewOutcome:
     """A file whose columns cannot be understood still shows them, with the `problem`, so that it can be corrected."""
     sources = find_sources(files)
     name = sources[0].name
     with open_sheet(sources[0], settings) as whole:
         sheet = _beginning(whole)
-        raw = {"title": "In the file", "columns": sheet.names, "rows": _cells(sheet)}
-        outcome: Outcome = {
+        raw: Table = {"title": say("In the file"), "columns": sheet.names, "rows": _cells(sheet)}
+        outcome: PreviewOutcome = {
             "file": name,
             "n_files": len(sources),
-            "format": sheet.format,
             "headerless": sheet.headerless,
             "fixed_roles": sheet.standard_units,
             "roles": {},
@@ -54,14 +52,18 @@ def run(files: list[Path], settings: ReadSettings, progress: Progress) -> Outcom
         try:
             outcome["roles"] = roles_of(sheet, settings, name)
             outcome["missing_roles"] = missing_roles(outcome["roles"])
-            outcome |= _as_read(Reader(sheet, settings, name), settings)
-            outcome["tables"].insert(0, raw)
+            outcome["remarks"], as_read = _as_read(Reader(sheet, settings, name), settings)
+            outcome["tables"].append(as_read)
         except UserError as problem:
             outcome |= {"problem": str(problem), "remarks": [str(problem)]}
             if isinstance(problem, DateOrderUnknown):
-                outcome["remarks"].append("The import also looks at later rows and other files, which may settle it.")
-    roles = "; ".join(f"{ROLES[role]}: {sheet.names[index]}" for role, index in outcome["roles"].items())
-    return outcome | {"summary": [*outcome["remarks"], *([f"{roles}."] if roles and not sheet.standard_units else [])]}
+                outcome["remarks"].append(
+                    say("The import also looks at later rows and other files, which may settle it.")
+                )
+    roles = joined((joined([say(ROLES[role]), sheet.names[at]], ": ") for role, at in outcome["roles"].items()), "; ")
+    return outcome | {
+        "summary": [*outcome["remarks"], *([joined([roles, "."], "")] if roles and not sheet.standard_units else [])]
+    }
 
 
 def _beginning(sheet: Sheet) -> Sheet:
@@ -84,39 +86,37 @@ def _shown(cells: pa.Array) -> list[str]:
     return [" ".join(text.split())[:_CELL_CHARACTERS] for text in texts]
 
 
-def _as_read(reader: Reader, settings: ReadSettings) -> dict[str, Any]:
+def _as_read(reader: Reader, settings: ReadSettings) -> tuple[list[str], Table]:
     rows = join([rows for rows, _ in reader.read(_EXAMINED_ROWS)])
     reader.require_fixes()
     sheet, roles = reader.sheet, reader.roles
     named = speed_unit_in(sheet.names[roles["sog"]]) if "sog" in roles else None
     chosen = "kn" if sheet.standard_units else settings.speed_unit
     units = decide(Evidence().with_rows(rows), reader.file, chosen, named, reader.positions.guessed)
-    remarks = [f"'{reader.file}' is read as {sheet.format}."]
-    remarks.append(f"Speed unit: {SPEED_UNITS[units.speed]}." if "sog" in roles else "Speeds will come from positions.")
+    remarks: list[str] = [say("'{file}' is read as {format}.", file=reader.file, format=say(sheet.format))]
+    unit = say("Speed unit: {unit}.", unit=SPEED_UNITS[units.speed])
+    remarks.append(unit if "sog" in roles else say("Speeds will come from positions."))
     if reader.used_zone:
-        remarks.append(f"Its times name no zone, and are read as {settings.timezone or 'UTC'}.")
-    if dropped := +reader.dropped:
-        listed = ", ".join(f"{count:,} {reasons.WORDS[reason]}" for reason, count in dropped.most_common())
-        remarks.append(f"Of the first {reader.rows_read:,} rows, these will be dropped: {listed}.")
-    table = _table(units.apply(rows[:_SHOWN_ROWS]), reader)
-    return {"speed_unit": units.speed, "date_order": reader.times.date_order, "remarks": remarks, "tables": [table]}
+        remarks.append(say("Its times name no zone, and are read as {zone}.", zone=settings.timezone or "UTC"))
+    if dropped := reasons.tallied((+reader.dropped).most_common()):
+        remarks.append(say("Of the first {n:,} rows, these will be dropped: {rows}.", n=reader.rows_read, rows=dropped))
+    return remarks, _table(units.apply(rows[:_SHOWN_ROWS]), reader)
 
 
-def _table(rows: Rows, reader: Reader) -> dict[str, Any]:
+def _table(rows: Rows, reader: Reader) -> Table:
     ids = [reader.ids[vessel] for vessel in rows.vessel]
     known = elect(reader.votes, ids)
-
-    def figures(values: np.ndarray, decimals: int) -> list[str]:
-        return ["" if np.isnan(value) else f"{value:.{decimals}f}" for value in values]
-
     columns = {
-        "MMSI": ids,
-        "Time (UTC)": [iso(time).removesuffix("+00:00").replace("T", " ") for time in rows.time_ms.tolist()],
-        "Longitude": figures(rows.lon, 5),
-        "Latitude": figures(rows.lat, 5),
-        "Speed (kn)": figures(rows.sog, 1),
-        "Course (°)": figures(rows.cog, 1),
-        "Name": [known[mmsi]["name"] or "" for mmsi in ids],
-        "Type": [SHIP_TYPES[known[mmsi]["ship_type"]] for mmsi in ids],
+        say("MMSI"): ids,
+        say("Time (UTC)"): [iso(ms / 1000).removesuffix("+00:00").replace("T", " ") for ms in rows.time_ms.tolist()],
+        say("Longitude"): [figure(value, 5) for value in rows.lon],
+        say("Latitude"): [figure(value, 5) for value in rows.lat],
+        say("Speed (kn)"): [figure(value, 1) for value in rows.sog],
+        say("Course (°)"): [figure(value, 1) for value in rows.cog],
+        **{say(one.field.label): [one.field.shown(known[mmsi][one.key]) for mmsi in ids] for one in ATTRIBUTES},
     }
-    return {"title": "As read", "columns": list(columns), "rows": list(map(list, zip(*columns.values(), strict=True)))}
+    return {
+        "title": say("As read"),
+        "columns": list(columns),
+        "rows": list(map(list, zip(*columns.values(), strict=True))),
+    }

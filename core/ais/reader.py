@@ -12,8 +12,10 @@ from typing import NoReturn
 import numpy as np
 import pyarrow as pa
 
+from ..base.clock import find_zone
 from ..base.errors import UserError
-from ..voyages.steps import ReadSettings, corrections
+from ..base.vessels import ATTRIBUTES
+from ..base.words import say
 from . import clock, reasons, values
 from .columns import assign_roles, key, listed, require_roles
 from .errors import DateOrderUnknown
@@ -21,10 +23,9 @@ from .positions import PositionReader
 from .rows import Rows, join
 from .sheet import Batch, Sheet
 from .ship_types import is_no_ship, ship_type
+from .steps import ReadSettings, corrections
 from .times import DAY_MS, TimeReader, with_date
 from .vessels import Votes, count_votes
-
-_LONGEST_SHIP_M = 1022  # the most that AIS can send; tows are long
 
 
 def roles_of(sheet: Sheet, settings: ReadSettings, file: str) -> dict[str, int]:
@@ -48,7 +49,7 @@ class Reader:
         self.times = TimeReader(file, settings.date_order, settings.year)
         self.positions = PositionReader(file, sheet, settings, from_points="position" in self.roles)
         self._says_utc = bool(re.search(r"utc(?!\s*[-+]\s*0?[1-9])", sheet.names[self.roles["time"]].lower()))
-        self._zone = timezone.utc if self._says_utc else clock.find_zone(settings.timezone)
+        self._zone = timezone.utc if self._says_utc else find_zone(settings.timezone)
         self.ids: list[str] = []  # what `Rows.vessel` indexes
         self._codes: dict[str, int] = {}
         self.votes: Votes = Counter()
@@ -73,8 +74,10 @@ class Reader:
                 rows = self._rows(batch)
             except (pa.ArrowInvalid, pa.ArrowNotImplementedError, pa.ArrowTypeError):
                 raise UserError(
-                    f"A column of '{self.file}' holds values that do not suit its role: choose from "
-                    f"{listed(self.sheet.names)} under Columns (--columns ROLE=NAME)."
+                    "A column of '{file}' holds values that do not suit its role: "
+                    "choose from {names} under 'Columns' (--columns ROLE=NAME).",
+                    file=self.file,
+                    names=listed(self.sheet.names),
                 ) from None
             yield rows, batch.share
         if self._near_clock_change:
@@ -83,25 +86,35 @@ class Reader:
     def require_fixes(self) -> None:
         """After reading: a file that gave nothing is refused with the likeliest cause."""
         if self.rows_read == 0:
-            raise UserError(f"'{self.file}' has no rows: choose a file, layer or selection with AIS in it.")
+            raise UserError("'{file}' has no rows: choose a file, layer or selection with AIS in it.", file=self.file)
         nothing_kept, timeless = self.dropped.total() == self.rows_read, self.dropped[reasons.NO_TIME]
         if self.sheet.standard_units:
             if nothing_kept and timeless:
-                raise UserError(f"The sentences in '{self.file}' have no time stamps: use a log that records the time.")
+                raise UserError(
+                    "The sentences in '{file}' have no time stamps: use a log that records the time.", file=self.file
+                )
         elif timeless > self.rows_read / 2:
-            self._refuse_column("time", f"holds no readable time, only such as '{self._example_time}'")
+            self._refuse_column(
+                "time", say("holds no readable time, only such as '{example}'", example=self._example_time)
+            )
         elif not (nothing_kept or self._has_clock) and self.rows_read > 3:
-            self._refuse_column("time", "has dates but no time of day")
+            self._refuse_column("time", say("has dates but no time of day"))
         elif self._ids_may_be_row_numbers and len(self.ids) == self.rows_read > 3:
-            self._refuse_column("mmsi", "numbers the rows, not the vessels")
+            self._refuse_column("mmsi", say("numbers the rows, not the vessels"))
         if nothing_kept and not self.votes:  # a list of names and types is of use beside other files
-            words = reasons.WORDS[self.dropped.most_common(1)[0][0]]
-            raise UserError(f"'{self.file}' has only rows {words}: check the file and its columns.")
+            words = reasons.DROPPED[self.dropped.most_common(1)[0][0]]
+            raise UserError(
+                "'{file}' has only rows {words}: check the file and its columns.", file=self.file, words=words
+            )
 
     def _refuse_column(self, role: str, fault: str) -> NoReturn:
         raise UserError(
-            f"Column '{self.sheet.names[self.roles[role]]}' of '{self.file}' {fault}: choose from "
-            f"{listed(self.sheet.names)} under Columns (--columns {role}=NAME)."
+            "Column '{column}' of '{file}' {fault}: choose from {names} under 'Columns' (--columns {role}=NAME).",
+            column=self.sheet.names[self.roles[role]],
+            file=self.file,
+            fault=fault,
+            names=listed(self.sheet.names),
+            role=role,
         )
 
     def _rows(self, batch: Batch) -> Rows:
@@ -145,8 +158,10 @@ class Reader:
             if mmsi and mmsi not in self._codes:
                 if values.is_rounded(mmsi):
                     raise UserError(
-                        f"The vessel ids in '{self.file}' were rounded by a spreadsheet ('{mmsi}'): "
-                        "save the file again with all their digits."
+                        "The vessel ids in '{file}' were rounded by a spreadsheet ('{mmsi}'): "
+                        "save the file again with all their digits.",
+                        file=self.file,
+                        mmsi=mmsi,
                     )
                 self._codes[mmsi] = len(self.ids)
                 self.ids.append(mmsi)
@@ -184,19 +199,21 @@ class Reader:
         return unreadable
 
     def _vote(self, cells: dict[str, pa.Array], vessel: np.ndarray, ship: np.ndarray) -> None:
-        for role, meaning in (("name", values.ship_name), ("ship_type", ship_type)):
-            if role in cells:
-                index, meanings = values.by_value(cells[role], meaning)
-                self.votes.update(count_votes(role, self.ids, vessel[ship], meanings, index[ship]))
-        if "length" in cells:
-            length = values.numbers(cells["length"])
-        elif "to_bow" in cells and "to_stern" in cells:
-            length = values.numbers(cells["to_bow"]) + values.numbers(cells["to_stern"])
-        else:
-            return
-        ship = ship & (length > 0) & (length < _LONGEST_SHIP_M)
-        lengths, index = np.unique(length[ship].round(2), return_inverse=True)
-        self.votes.update(count_votes("length_m", self.ids, vessel[ship], lengths.tolist(), index))
+        for one in ATTRIBUTES:
+            roles = [one.role] if one.role in cells or not one.parts else list(one.parts)
+            if not cells.keys() >= set(roles):
+                continue
+            if one.field.kind is str:
+                index, meanings = values.by_value(
+                    cells[one.role], ship_type if one.key == "ship_type" else values.ship_name
+                )
+                valid, index = ship, index[ship]
+            else:
+                number = np.sum([values.numbers(cells[role]) for role in roles], axis=0)
+                valid = ship & (number > 0) & (number < one.below)
+                distinct, index = np.unique(number[valid].round(2), return_inverse=True)
+                meanings = distinct.tolist()
+            self.votes.update(count_votes(one.key, self.ids, vessel[valid], meanings, index))
 
     def _in_utc(self, rows: Rows, local: np.ndarray) -> Rows:
         """Rows near a repeated hour wait for the end of the file, where their order can be seen."""

@@ -1,5 +1,9 @@
 """Why a row is left out: the keys of `dropped` in study.json, and their words."""
 
+from collections.abc import Iterable
+
+from ..base.words import Text, joined, say
+
 BROKEN = "broken_row"
 CHECKSUM = "bad_checksum"
 NO_ID = "no_vessel_id"
@@ -13,17 +17,21 @@ OTHER_TYPE = "other_ship_type"
 DUPLICATE = "duplicate"
 JUMP = "position_jump"
 
-WORDS = {
-    BROKEN: "cut off or malformed",
-    CHECKSUM: "with a bad NMEA checksum",
-    NO_ID: "without a vessel id",
-    NO_TIME: "without a readable time",
-    REPEATED_HOUR: "in the hour that repeats when clocks go back",
-    NO_POSITION: "without a position",
-    NOT_A_SHIP: "from base stations, buoys or aircraft",
-    OUTSIDE_PERIOD: "outside the period",
-    OUTSIDE_AREA: "outside the area",
-    OTHER_TYPE: "from other ship types",
-    DUPLICATE: "duplicated",
-    JUMP: "with a position jump",
+DROPPED = {
+    BROKEN: say("cut off or malformed"),
+    CHECKSUM: say("with a bad NMEA checksum"),
+    NO_ID: say("without a vessel id"),
+    NO_TIME: say("without a readable time"),
+    REPEATED_HOUR: say("in the hour that repeats when clocks go back"),
+    NO_POSITION: say("without a position"),
+    NOT_A_SHIP: say("from base stations, buoys or aircraft"),
+    OUTSIDE_PERIOD: say("outside the period"),
+    OUTSIDE_AREA: say("outside the area"),
+    OTHER_TYPE: say("from other ship types"),
+    DUPLICATE: say("duplicated"),
+    JUMP: say("with a position jump"),
 }
+
+
+def tallied(counts: Iterable[tuple[str, int]]) -> Text:
+    return joined(say("{count:,} {reason}", count=count, reason=DROPPED[reason]) for reason, count in counts)

@@ -43,9 +43,13 @@ def find_header(rows: Sequence[Sequence[str]], file: str) -> tuple[int, list[str
     """The index of the first data row, the column names, and whether they had to be made up."""
     filled = [index for index, row in enumerate(rows) if any(cell.strip() for cell in row)]
     if not filled:
-        raise UserError(f"'{file}' is empty: choose a file with AIS rows in it.")
-    if max(map(len, rows)) > limits.COLUMNS:
-        raise UserError(f"'{file}' has over {limits.COLUMNS:,} columns: save it with only those that hold AIS.")
+        raise UserError("'{file}' is empty: choose a file with AIS rows in it.", file=file)
+    if max(map(len, rows)) > limits.MOST_COLUMNS:
+        raise UserError(
+            "'{file}' has over {most:,} columns: save it with only those that hold AIS.",
+            file=file,
+            most=limits.MOST_COLUMNS,
+        )
     best = max(filled, key=lambda index: known_names(rows[index]))
     if known_names(rows[best]) < 2:
         # No name is known. A title has fewer cells than the table below it.

@@ -20,8 +20,7 @@ from . import limits
 
 WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 PARQUET = {".parquet", ".geoparquet", ".pq"}
-LAYERS = {".gpkg", ".shp", ".geojson", ".geojsonl", ".geojsons", ".json", ".fgb", ".gdb", ".kml", ".kmz", ".gml"}
-LAYERS |= {".gpx", ".sqlite", ".tab", ".mif", ".vrt"}
+LAYERS = ".gpkg .shp .geojson .geojsonl .geojsons .json .fgb .gdb .kml .kmz .gml .gpx .sqlite .tab .mif .vrt".split()
 # What lies beside the data in a supplier's folder or archive.
 _COMPANIONS = {".dbf", ".shx", ".prj", ".cpg", ".qix", ".sbn", ".sbx", ".qml", ".qmd", ".qgs", ".qgz", ".xml", ".xsd"}
 _COMPANIONS |= {".gfs", ".csvt", ".md", ".pdf", ".doc", ".docx", ".htm", ".html", ".png", ".jpg", ".ini", ".db"}
@@ -61,7 +60,9 @@ class Source:
                 archive = stack.enter_context(zipfile.ZipFile(file))
                 entry = archive.getinfo(self.member)
                 if entry.flag_bits & 1 or entry.compress_type not in _ZIP_METHODS:
-                    raise UserError(f"'{self.name}' has a password or an unusual compression: unpack it first.")
+                    raise UserError(
+                        "'{file}' has a password or an unusual compression: unpack it first.", file=self.name
+                    )
                 stream, size, start = stack.enter_context(archive.open(entry)), entry.compress_size, entry.header_offset
             magic = stream.peek(8)
             for mark, unpacker in _UNPACKERS.items():
@@ -88,8 +89,10 @@ class Unpacked(io.RawIOBase):
         self._given += count
         if self._given > max(limits.UNPACK_FREE_BYTES, limits.UNPACK_RATIO * self._position()):
             raise UserError(
-                f"'{self._name}' unpacks to over {limits.UNPACK_RATIO} times its size, which no AIS does: "
-                "check the file, or unpack it first."
+                "'{file}' unpacks to over {most} times its size, which no AIS does: "
+                "check the file, or unpack it first.",
+                file=self._name,
+                most=limits.UNPACK_RATIO,
             )
         return count
 
@@ -98,10 +101,10 @@ def find_sources(paths: Sequence[Path]) -> list[Source]:
     sources: list[Source] = []
     for path in paths:
         if not path.exists():
-            raise UserError(f"'{path}' does not exist: check the path.")
+            raise UserError("'{path}' does not exist: check the path.", path=path)
         found = [source for file in _files(path.resolve()) for source in _members(file)]
         if not found:
-            raise UserError(f"'{path}' holds no AIS files: choose another folder or archive.")
+            raise UserError("'{path}' holds no AIS files: choose another folder or archive.", path=path)
         sources += found
     return sources
 

@@ -19,14 +19,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..base.progress import Progress
-from ..voyages.steps import ReadSettings
+from ..files.atomic import appearing_whole
+from ..tracks.reading import Scope
 from .columns import speed_unit_in
 from .coverage import merge_spans, spans_of
 from .formats import open_sheet
 from .reader import Reader
 from .rows import COLUMNS, TYPES, Rows, join
-from .selection import Selection
+from .selection import in_period, near_area
 from .sources import Source
+from .steps import ReadSettings
 from .units import Evidence, Units
 
 BATCH_ROWS = 250_000
@@ -65,19 +67,25 @@ class Reading:
 
 
 def spill_file(
-    source: Source, folder: Path, scratch: Path, settings: ReadSettings, selection: Selection, progress: Progress
+    source: Source,
+    folder: Path,
+    scratch: Path,
+    settings: ReadSettings,
+    scope: Scope,
+    margin_m: float,
+    progress: Progress,
 ) -> None:
     """Safe to run twice at once, as a cluster may: the folder appears whole or not at all."""
-    reading, draft, selection = Reading(source.name), scratch / uuid4().hex, replace(selection)
+    reading, draft, area = Reading(source.name), scratch / uuid4().hex, replace(scope.area)
     with open_sheet(source, settings) as sheet:
         reader = Reader(sheet, settings, source.name)
         chunks, unwanted = ChunkWriter(draft, reader.ids), Counter[str]()
         for rows, share in reader.read(BATCH_ROWS):
             reading.evidence = reading.evidence.with_rows(rows)
-            rows = selection.in_period(rows, unwanted)
+            rows = in_period(rows, scope.period, unwanted)
             reading.observed = merge_spans(reading.observed + spans_of(rows.time_ms))
-            chunks.add(selection.near_area(rows, unwanted))
-            progress(share, f"Reading {source.name}")
+            chunks.add(near_area(rows, area, margin_m, unwanted))
+            progress(share, "Reading {file}", file=source.name)
     reader.require_fixes()
     reading.dropped = dict(reader.dropped + unwanted)
     _describe(reading, reader, chunks.finish())
@@ -89,7 +97,7 @@ def spill_file(
 
 def _describe(reading: Reading, reader: Reader, rows_by_vessel: dict[str, int]) -> None:
     sheet = reader.sheet
-    reading.format, reading.standard_units = sheet.format, sheet.standard_units
+    reading.format, reading.standard_units = str(sheet.format), sheet.standard_units
     reading.header = sheet.layout
     reading.roles = {role: sheet.names[index] for role, index in reader.roles.items()}
     reading.rows_read = reader.rows_read
@@ -172,11 +180,12 @@ def _slice(path: Path, start: int, vessel: np.ndarray) -> Rows:
 
 
 def write_arrow(path: Path, table: pa.Table) -> None:
-    """It appears whole: a cluster may run a task again while another reads what the first run wrote."""
-    draft = path.with_name(uuid4().hex)
-    with pa.OSFile(str(draft), "wb") as file, pa.ipc.new_file(file, table.schema) as writer:
+    with (
+        appearing_whole(path, path.parent) as draft,
+        pa.OSFile(draft, "wb") as file,
+        pa.ipc.new_file(file, table.schema) as writer,
+    ):
         writer.write_table(table)
-    draft.replace(path)
 
 
 def read_arrow(path: Path) -> pa.Table:

@@ -42,7 +42,9 @@ def blocks(source: Source, encoding: str, characters: int) -> Generator[tuple[st
         try:
             text = io.TextIOWrapper(io.BufferedReader(stream), encoding, errors="replace")
         except LookupError:
-            raise Question(f"'{encoding}' is no text encoding: name one such as utf-8, gbk or cp1252.") from None
+            raise Question(
+                "'{encoding}' is no text encoding: name one such as utf-8, gbk or cp1252.", encoding=encoding
+            ) from None
         while block := text.read(characters):
             block += text.readline(limits.LINE_CHARACTERS + 1)
             _refuse_long_lines(block, source.name)
@@ -55,6 +57,7 @@ def _refuse_long_lines(block: str, file: str) -> None:
         start = block.rfind("\n", start, start + limits.LINE_CHARACTERS + 1) + 1
         if start == 0:
             raise UserError(
-                f"'{file}' has a line of over {limits.LINE_CHARACTERS:,} characters: "
-                "choose a file with one AIS report to a line."
+                "'{file}' has a line of over {most:,} characters: choose a file with one AIS report to a line.",
+                file=file,
+                most=limits.LINE_CHARACTERS,
             )

@@ -6,10 +6,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..base.clock import DAY_S
 from .errors import DateOrderUnknown, Question
 from .values import is_text, matches, narrow, numbers, trimmed
 
-DAY_MS = 86_400_000
+DAY_MS = 1000 * DAY_S
 _EARLIEST_MS, _LATEST_MS = DAY_MS, 47_482 * DAY_MS  # 1970-01-01 is an unset clock; 2100
 _EXCEL_1970 = 25_569
 _MONTHS = pa.array(["JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC"])
@@ -77,7 +78,11 @@ class TimeReader:
         text = {field.name: parts.field(field.name) for field in parts.type}
         value = {name: numbers(cells) for name, cells in text.items() if len(name) == 1}
         if "y" not in value and self.year is None:
-            raise Question(f"The times in '{self.file}' have no year, as in '{example}': set Year (--year).")
+            raise Question(
+                "The times in '{file}' have no year, as in '{example}': set 'Year' (--year).",
+                file=self.file,
+                example=example,
+            )
         year = value["y"] if "y" in value else np.full(len(parts), float(self.year or 0))
         year = np.where(year < 100, year + np.where(year < 70, 2000, 1900), year)
         if "a" in value:
@@ -99,15 +104,18 @@ class TimeReader:
         orders = {order for order, seen in proven.items() if seen} | ({self.date_order} if self.date_order else set())
         if len(orders) > 1:
             raise Question(
-                f"The dates in '{self.file}' fit neither day first nor month first throughout, or not the order "
-                "chosen: check Date order (--date-order), or save them as year-month-day."
+                "The dates in '{file}' fit neither day first nor month first throughout, or not the order chosen: "
+                "check 'Date order' (--date-order), or save them as year-month-day.",
+                file=self.file,
             )
         if orders:
             self.date_order = orders.pop()
         elif (first != second).any():
             raise DateOrderUnknown(
-                f"The dates in '{self.file}', such as '{example}', could be day first or month first: "
-                "set Date order (--date-order dmy or mdy)."
+                "The dates in '{file}', such as '{example}', could be day first or month first: "
+                "set 'Date order' (--date-order dmy or mdy).",
+                file=self.file,
+                example=example,
             )
         return (second, first) if self.date_order == "mdy" else (first, second)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..geo.geodesy import KNOT_MS, bearing_deg, distance_m, wrap_deg
+from ..geo.geodesy import KNOT_MS, bearing_deg, distance_m, knots, wrap_deg
 from .errors import Question
 from .rows import Rows, by_vessel_and_time
 
@@ -89,8 +89,9 @@ def decide(evidence: Evidence, file: str, chosen: str, named: str | None, coordi
     measured = _measured(evidence, named)
     if coordinates_guessed and not _bears_out(evidence, ("kn", "tenths") if chosen == "auto" else (chosen,)):
         raise Question(
-            f"The coordinates in '{file}' are not degrees, and no speeds show what they are: "
-            "set CRS (--crs) for projected ones, or else Coordinate unit (--coordinate-unit)."
+            "The coordinates in '{file}' are not degrees, and no speeds show what they are: "
+            "set 'CRS' (--crs) for projected ones, or else 'Coordinate unit' (--coordinate-unit).",
+            file=file,
         )
     course = 10 if evidence.courses_in_tenths > 0.2 * evidence.courses else 1
     if chosen != "auto":
@@ -98,12 +99,15 @@ def decide(evidence: Evidence, file: str, chosen: str, named: str | None, coordi
     if measured:
         return Units(measured, course)
     if evidence.tells_the_unit and _rules_out_knots(evidence):
+        ratio = np.median(evidence.ratios)
         raise Question(
-            f"The speeds in '{file}' are {np.median(evidence.ratios):.2g} times the knots that its positions give, "
-            "which fits no unit: set Speed unit (--speed-unit), or switch the column off (--columns sog=none)."
+            "The speeds in '{file}' are {ratio:.2g} times the knots that its positions give, which fits no unit: "
+            "set 'Speed unit' (--speed-unit), or switch it off under 'Columns' (--columns sog=none).",
+            file=file,
+            ratio=ratio,
         )
     if not named and evidence.speeds_over_limit > max(0.05 * evidence.speeds, 2):
-        raise Question(f"The speeds in '{file}' are too high to be knots: set Speed unit (--speed-unit).")
+        raise Question("The speeds in '{file}' are too high to be knots: set 'Speed unit' (--speed-unit).", file=file)
     return Units(named or "kn", course)
 
 
@@ -143,8 +147,8 @@ def _ratios(rows: Rows) -> tuple[float, ...]:
     rows = rows[(np.diff(rows.time_ms // 30_000, prepend=-1) != 0) | (np.diff(rows.vessel, prepend=-1) != 0)]
     a, b = rows[:-1], rows[1:]
     seconds, metres = (b.time_ms - a.time_ms) / 1000, distance_m(a.lon, a.lat, b.lon, b.lat)
-    knots = metres / np.maximum(seconds, 1) / KNOT_MS
-    steady = (a.vessel == b.vessel) & (seconds >= 20) & (metres > 30) & (knots > 1.5) & (knots < 60)
+    made_good = knots(metres, seconds)
+    steady = (a.vessel == b.vessel) & (seconds >= 20) & (metres > 30) & (made_good > 1.5) & (made_good < 60)
     steady &= np.abs(a.sog - b.sog) < 0.2 * a.sog
     # A long leg counts only if both courses lie along it; else the ship may have gone a longer way.
     bearing = bearing_deg(a.lon, a.lat, b.lon, b.lat)
@@ -154,5 +158,5 @@ def _ratios(rows: Rows) -> tuple[float, ...]:
     steady &= (seconds <= np.where(np.isnan(a.cog + b.cog), 660, 130)) | (straight & (seconds <= 7200))
     onward = (np.abs(wrap_deg(np.diff(bearing))) < 30) & steady[:-1] & steady[1:]
     steady &= straight | np.append(onward, False)[: len(a)] | np.append(False, onward)[: len(a)]
-    ratios = ((a.sog + b.sog) / 2)[steady] / knots[steady]
+    ratios = ((a.sog + b.sog) / 2)[steady] / made_good[steady]
     return tuple(ratios[:: len(ratios) // _ENOUGH_LEGS + 1].round(4).tolist())

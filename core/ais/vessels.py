@@ -1,4 +1,4 @@
-"""What is known of each vessel: the name, type and length that its rows give most often."""
+"""What is known of each vessel: the value of each attribute that its rows give most often."""
 
 from __future__ import annotations
 
@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+
+from ..base.vessels import UNKNOWN_VESSEL, Vessel
 
 Votes = Counter[tuple[str, str, Any]]
 """How many rows give each (mmsi, field, value). Sums do not depend on how the rows are split into files."""
@@ -22,9 +24,9 @@ def count_votes(field: str, ids: list[str], vessel: np.ndarray, values: list[Any
     return votes
 
 
-def elect(votes: Votes, ids: Iterable[str]) -> dict[str, dict[str, Any]]:
-    known: dict[str, dict[str, Any]] = {mmsi: {"name": None, "ship_type": "unknown", "length_m": None} for mmsi in ids}
+def elect(votes: Votes, ids: Iterable[str]) -> dict[str, Vessel]:
+    known = {mmsi: {"mmsi": mmsi, **UNKNOWN_VESSEL} for mmsi in ids}
     for (mmsi, field, value), _ in sorted(votes.items(), key=lambda vote: (vote[1], vote[0])):
         if mmsi in known:
             known[mmsi][field] = value
-    return known
+    return dict(known)

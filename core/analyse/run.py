@@ -5,11 +5,13 @@ from __future__ import annotations
 from pathlib import Path
 
 from ..base.errors import TooFewVoyages
+from ..base.outcome import Outcome
 from ..base.progress import SILENT, Progress
-from ..base.steps import Outcome
-from ..catalogue import STEPS
-from ..export.steps import ExportSettings
-from ..voyages.steps import VoyageSettings
+from ..base.schema import Result
+from ..export.steps import EXPORT
+from ..routes.steps import ROUTES
+from ..violations.layout import VIOLATIONS
+from ..voyages.steps import VOYAGES_STEP, VoyageSettings
 from ..zones.reading import read_zones
 
 
@@ -18,20 +20,21 @@ def run(
 ) -> Outcome:
     if zones:
         read_zones(zones)  # a faulty file is refused before the long work
-    summary = list(
-        STEPS["voyages"].run(settings, progress.part(0, 0.15), files=files, output=output, area=area)["summary"]
-    )
+    summary = VOYAGES_STEP.run(settings.as_dict(), progress.part(0, 0.15), files=files, output=output, area=area)[
+        "summary"
+    ]
 
-    def run_and_export(name: str, part: Progress, **ports: Path | None) -> None:
-        step, result = STEPS[name], output / f"{name}.gpkg"
-        summary.extend(step.run(step.settings(), part, study=output, output=result, **ports)["summary"])
-        shapefile = output / "export" / f"{name}.shp"
-        summary.extend(STEPS["export"].run(ExportSettings(name), SILENT, source=result, output=shapefile)["summary"])
+    def run_and_export(result: Result, part: Progress, **ports: Path | None) -> None:
+        path, shapefile = output / result.file, output / "export" / f"{result.name}.shp"
+        summary.extend(
+            result.step.run({}, part, study=output, area=None, output=path, **ports)["summary"] if result.step else ()
+        )
+        summary.extend(EXPORT.run({}, SILENT, source=path, area=None, output=shapefile)["summary"])
 
     if zones:
-        run_and_export("violations", progress.part(0.15, 0.3), zones=zones, model=None)
+        run_and_export(VIOLATIONS, progress.part(0.15, 0.3), zones=zones, model=None)
     try:
-        run_and_export("routes", progress.part(0.3 if zones else 0.15, 1))
+        run_and_export(ROUTES, progress.part(0.3 if zones else 0.15, 1))
     except TooFewVoyages as error:
         if not zones:
             raise

@@ -3,17 +3,15 @@
 from dataclasses import replace
 
 from ..base.steps import Step
-from ..violations.steps import ZONES
-from ..voyages import steps as voyages
+from ..voyages.steps import VOYAGES_STEP, VoyageSettings
+from ..zones.rules import ZONES
 
-STEPS = (
-    Step(
-        "analyse",
-        "Analyse AIS",
-        "Loads AIS into a study and, with default settings, extracts its routes, finds the violations in any "
-        "zones given, and exports both as shapefiles into the study's folder 'export'.",
-        (*voyages.STEPS[0].ports, replace(ZONES, optional=True)),
-        voyages.VoyageSettings,
-        "analyse.run",
-    ),
+ANALYSE = Step(
+    "analyse",
+    "Analyse AIS",
+    "Loads AIS into a study and, with default settings, extracts its routes, finds the violations in any "
+    "zones given, and exports both as shapefiles into the study's folder 'export'.",
+    (*VOYAGES_STEP.ports, replace(ZONES, optional=True)),
+    VoyageSettings,
+    "analyse.run",
 )

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from .words import say
+
 
 @dataclass(frozen=True)
 class Progress:
@@ -14,9 +16,9 @@ class Progress:
     start: float = 0.0
     end: float = 1.0
 
-    def __call__(self, share: float, text: str) -> None:
+    def __call__(self, share: float, text: str, **values: object) -> None:
         if self.listener:
-            self.listener(self._overall(share), text)
+            self.listener(self._overall(share), say(text, **values))
 
     def part(self, start: float, end: float) -> Progress:
         """The progress of a stage that takes from `start` to `end` of this one."""

@@ -1,48 +1,96 @@
-"""What made a result: each result GeoPackage holds one JSON record in the table `sealane_info`."""
+"""What made a result, and whether it still holds. Each result GeoPackage has one JSON record in `sealane_info`."""
 
-from __future__ import annotations
-
-import json
+import hashlib
+import re
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
-from datetime import datetime, timezone
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
+from urllib.parse import quote
 
-from .. import VERSION
 from .errors import DISK_FULL, UserError
-from .settings import Settings
+from .outcome import Outcome
 from .study import Study
+from .words import Text, from_json, say, to_json
 
 _RASTERS = (".tif", ".tiff")  # their record lies beside them, where the standard library can read it
 
 
-def provenance(step: str, study: Study, settings: Settings, **details: Any) -> dict[str, Any]:
-    """The record for a result of `step`; `details` are the step's own figures and curves."""
-    return {
-        "step": step,
-        "version": VERSION,
-        "made": datetime.now(timezone.utc).isoformat(timespec="seconds"),
-        "study": str(study.folder.resolve()),
-        "import_id": study.manifest()["import_id"],
-        "settings": settings.as_dict(),
-        **details,
-    }
+class Record(Outcome, total=False):
+    step: str
+    version: str
+    made: str
+    study: str
+    study_from_here: str
+    import_id: str
+    settings: dict[str, Any]
+    made_from: list[str | None]  # a supplied layer's port, its path from the study, and its fingerprint
 
 
-def write_info(path: Path, info: dict[str, Any]) -> None:
+def made_from(port: str, layer: Path, study: Study) -> Record:
+    """The part of a record that ties it to this layer as it is now. One within the study moves with it."""
+    layer, folder = layer.resolve(), study.folder.resolve()
+    path = layer.relative_to(folder).as_posix() if layer.is_relative_to(folder) else str(layer)
+    return {"made_from": [port, path, _fingerprint(layer, port)]}
+
+
+def why_stale(record: Record, study: Study) -> Text | None:
+    """A supplied layer that has gone cannot be compared, and the result keeps a copy of it."""
+    if record["import_id"] != study.manifest()["import_id"]:
+        return say("was made from other AIS than the study now holds")
+    port, path, then = record.get("made_from", [None] * 3)
+    if port and path and _fingerprint(study.folder / path, port) not in (then, None):
+        return say("was made before {file} changed", file=PureWindowsPath(path).name)
+    return None
+
+
+def current_record(path: Path, step: str, study: Study | None = None) -> Record:
+    """The record of a result that may be shown, reported or exported. With no study given, its own counts."""
+    if (record := read_record(path, step)) is None:
+        cause: Text | None = say("is no {step} result", step=step) if path.exists() else say("does not exist")
+    else:
+        study = study or next(iter(studies_of(path, record)), None)
+        if not (cause := why_stale(record, study) if study else None):
+            return record
+    raise UserError("{file} {cause}: run its step again.", file=path.name, cause=cause)
+
+
+def studies_of(path: Path, record: Record) -> list[Study]:
+    """The study may have been moved or copied together with its result, or the result moved alone."""
+    studies = Study(path.resolve().parent / record.get("study_from_here", ".")), Study(Path(record["study"]))
+    return [study for study in studies if study.manifest_path.is_file()]
+
+
+def write_record(path: Path, record: Mapping[str, object]) -> None:
     if path.suffix.lower() in _RASTERS:
-        Path(f"{path}.json").write_text(json.dumps(info))
+        Path(f"{path}.json").write_text(to_json(record))
         return
     with writing(path) as database:
-        database.execute("CREATE TABLE sealane_info (json TEXT)")
-        database.execute("INSERT INTO sealane_info VALUES (?)", [json.dumps(info)])
+        database.execute("CREATE TABLE IF NOT EXISTS sealane_info (json TEXT)")
+        database.execute("INSERT OR REPLACE INTO sealane_info (rowid, json) VALUES (1, ?)", [to_json(record)])
+
+
+def read_record(path: Path, step: str = "") -> Record | None:
+    """None for a file that Sealane did not make, or that another step than `step` made."""
+    record: Record | None = None
+    with suppress(OSError, ValueError, IndexError):
+        is_raster = path.suffix.lower() in _RASTERS
+        record = from_json(
+            Path(f"{path}.json").read_bytes() if is_raster else query(path, "SELECT json FROM sealane_info")[0][0]
+        )
+    if record:  # version 0.1.0 kept no wording
+        record["summary"] = [say(sentence) for sentence in record.get("summary", ())]
+    return record if record and step in ("", record["step"]) else None
+
+
+def holds_layers(path: Path) -> bool:
+    return bool(query(path, "SELECT 1 FROM gpkg_contents"))
 
 
 @contextmanager
 def writing(path: Path) -> Iterator[sqlite3.Connection]:
-    """One transaction on a result that is still being made."""
+    """One transaction on a result."""
     try:
         with closing(sqlite3.connect(path)) as database, database:
             yield database
@@ -50,29 +98,33 @@ def writing(path: Path) -> Iterator[sqlite3.Connection]:
         raise UserError(DISK_FULL) from None
 
 
-def read_info(path: Path) -> dict[str, Any] | None:
-    """The record of a result, or None for a file that Sealane did not make."""
-    if path.suffix.lower() in _RASTERS:
-        with suppress(OSError, ValueError):
-            return dict(json.loads(Path(f"{path}.json").read_bytes()))
-        return None
-    rows = _query(path, "SELECT json FROM sealane_info")
-    return json.loads(rows[0][0]) if rows else None
+def select(path: Path, sql: str, *values: object, options: str = "") -> list[sqlite3.Row]:
+    # `Path.as_uri` makes a host of a Windows share's server, which SQLite refuses.
+    address = quote(re.sub("^(?!/)", "/", path.resolve().as_posix()), "/:", errors="surrogateescape")
+    with closing(sqlite3.connect(f"file://{address}?mode=ro{options}", uri=True)) as database:
+        database.row_factory = sqlite3.Row
+        return database.execute(sql, values).fetchall()
 
 
-def holds_layers(path: Path) -> bool:
-    return bool(_query(path, "SELECT 1 FROM gpkg_contents"))
-
-
-def is_stale(info: dict[str, Any], study: Study) -> bool:
-    """Whether the study's AIS has changed since the result was made."""
-    return bool(info["import_id"] != study.manifest()["import_id"])
-
-
-def _query(path: Path, sql: str) -> list[Any]:
+def query(path: Path, sql: str) -> list[sqlite3.Row]:
     """No rows where the file is no database or lacks the table. It takes no lock and leaves no journal."""
     try:
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro&immutable=1", uri=True)) as database:
-            return database.execute(sql).fetchall()
+        return select(path, sql, options="&immutable=1")
     except sqlite3.Error:
         return []
+
+
+def _fingerprint(path: Path, layer: str) -> str | None:
+    """Of what a layer says. A GeoPackage's bytes change as QGIS opens it, and as it gains an empty field."""
+    content: list[object]
+    try:
+        if tables := [name for (name,) in query(path, "SELECT table_name FROM gpkg_geometry_columns")]:
+            quoted = (name.replace('"', '""') for name in ([layer] if layer in tables else tables))
+            rows = (row for name in quoted for row in select(path, f'SELECT * FROM "{name}"'))  # nosec B608
+            content = [sorted(cell for cell in dict(row).items() if cell[1] is not None) for row in rows]
+        else:
+            beside = [path.with_suffix(end) for end in (".dbf", ".prj") if path.suffix.lower() == ".shp"]
+            content = [one.read_bytes() for one in [path, *filter(Path.exists, beside)]]
+    except (OSError, sqlite3.Error):
+        return None
+    return hashlib.sha256(repr(content).encode()).hexdigest()[:16]

@@ -2,15 +2,53 @@
 
 from __future__ import annotations
 
-import json
 from dataclasses import dataclass
-from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
+from .clock import DAY_S, Period, seconds
 from .errors import UserError
+from .words import from_json
 
 FORMAT_VERSION = 1
+
+
+class InputRecord(TypedDict):
+    path: str
+    format: str
+    rows_read: int
+    columns: dict[str, str]
+    speed_unit: str
+    coordinate_unit: str
+    date_order: str | None
+
+
+class RowCounts(TypedDict):
+    rows_read: int
+    rows_kept: int
+    dropped: dict[str, int]
+
+
+_Imported = TypedDict("_Imported", {"import": RowCounts})
+
+
+class Manifest(_Imported):
+    format_version: int
+    version: str
+    import_id: str  # changes with any fix, voyage or vessel
+    inputs: list[InputRecord]
+    skipped: dict[str, str]
+    settings: dict[str, Any]
+    n_vessels: int
+    n_voyages: int
+    n_stops: int
+    fixes: dict[str, int]
+    distance_m: dict[str, int]
+    period: list[str]
+    bbox: list[float]
+    observed: list[list[str]]
+    observed_days: float
+    summary: list[str]
 
 
 @dataclass(frozen=True)
@@ -24,22 +62,28 @@ class Study:
         study.manifest()
         return study
 
-    def manifest(self) -> dict[str, Any]:
+    def manifest(self) -> Manifest:
         if not self.manifest_path.is_file():
-            raise UserError(f"'{self.folder}' is not a Sealane study: load AIS into it first, or choose another.")
+            raise UserError(
+                "'{folder}' is not a Sealane study: load AIS into it first, or choose another.", folder=self.folder
+            )
         try:
-            manifest: dict[str, Any] = json.loads(self.manifest_path.read_bytes())
+            manifest: Manifest = from_json(self.manifest_path.read_bytes())
             newer = manifest["format_version"] > FORMAT_VERSION
         except (ValueError, KeyError, TypeError):
-            raise UserError(f"'{self.manifest_path}' is damaged: load the AIS into this study again.") from None
+            raise UserError(
+                "'{path}' is damaged: load the AIS into this study again.", path=self.manifest_path
+            ) from None
         if newer:
-            raise UserError(f"'{self.folder}' was made by a newer Sealane: upgrade Sealane to open it.")
+            raise UserError("'{folder}' was made by a newer Sealane: upgrade Sealane to open it.", folder=self.folder)
         return manifest
 
-    def observed_s(self, start_s: float, end_s: float) -> float:
-        """The seconds of a period that the AIS really covers."""
-        spans = ([datetime.fromisoformat(end).timestamp() for end in span] for span in self.manifest()["observed"])
-        return sum(max(min(last_s, end_s) - max(first_s, start_s), 0.0) for first_s, last_s in spans)
+    def observed_days(self, period: Period) -> float:
+        """The part of a period that the AIS really covers."""
+        spans = (map(seconds, span) for span in self.manifest()["observed"])
+        return (
+            sum(max(min(last_s, period.end_s) - max(first_s, period.start_s), 0) for first_s, last_s in spans) / DAY_S
+        )
 
     @property
     def manifest_path(self) -> Path:

@@ -6,7 +6,7 @@ import hashlib
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
@@ -14,33 +14,35 @@ from torch import Tensor
 
 from .. import VERSION
 from ..base.errors import UserError
-from .cards import LARGEST_BYTES
+from ..base.sample import RESOURCES
+from ..base.words import say, to_json
+from .cards import LARGEST_BYTES, Card
 from .network import Network, dcnn_lstm, device
 from .windows import CHANNELS
 
 FORMAT_VERSION = 1
-SHIPPED = Path(__file__).resolve().parents[2] / "resources" / "model" / "dcnn-lstm.safetensors"
-_REMEDY = "choose a file that 'Train on my data' made, or none for the model that comes with Sealane"
+SHIPPED = RESOURCES / "model" / "dcnn-lstm.safetensors"
+_REMEDY = say("choose a file that 'Train on my data' made, or none for the model that comes with Sealane")
 
 
 @dataclass(frozen=True)
 class Model:
     network: Network
-    card: dict[str, Any]  # how it was trained
+    card: Card
 
 
 def save_model(model: Model, path: Path) -> None:
     weights = {name: tensor.cpu().contiguous() for name, tensor in model.network.state_dict().items()}
     header = {"format_version": FORMAT_VERSION, "version": VERSION, "channels": CHANNELS, "sha256": _digest(weights)}
-    path.write_bytes(save(weights, {"sealane": json.dumps({**header, "card": model.card})}))
+    path.write_bytes(save(weights, {"sealane": to_json({**header, "card": model.card})}))
 
 
 def load_model(path: Path | None = None) -> Model:
     """The model in a file, by default the shipped one. Nothing in the file is ever run."""
-    remedy, path = _REMEDY if path else "install Sealane again", path or SHIPPED
+    remedy, path = _REMEDY if path else say("install Sealane again"), path or SHIPPED
     if not path.is_file():
-        raise UserError(f"There is no model file '{path}': {remedy}.")
-    foreign = UserError(f"'{path}' is damaged or is not a Sealane model: {remedy}.")
+        raise UserError("There is no model file '{path}': {remedy}.", path=path, remedy=remedy)
+    foreign = UserError("'{path}' is damaged or is not a Sealane model: {remedy}.", path=path, remedy=remedy)
     if path.stat().st_size > LARGEST_BYTES:
         raise foreign
     network = dcnn_lstm()
@@ -48,13 +50,13 @@ def load_model(path: Path | None = None) -> Model:
         with safe_open(path, "pt") as file:
             header, names = json.loads(file.metadata()["sealane"]), file.keys()
             if header["format_version"] > FORMAT_VERSION:
-                raise UserError(f"'{path}' was made by a newer Sealane: upgrade Sealane to use it.")
+                raise UserError("'{path}' was made by a newer Sealane: upgrade Sealane to use it.", path=path)
             weights = {name: file.get_tensor(name) for name in names}
         network.load_state_dict(weights)
         sound = all(tensor.isfinite().all() for tensor in weights.values()) and network.scale.min() > 0
         if not sound or header["sha256"] != _digest(weights) or tuple(header["channels"]) != CHANNELS:
             raise foreign
-        return Model(network.to(device()).eval(), dict(header["card"]))
+        return Model(network.to(device()).eval(), cast(Card, dict(header["card"])))
     except (SafetensorError, ValueError, KeyError, TypeError, RuntimeError):
         raise foreign from None
 

@@ -8,22 +8,33 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from ..geo.geodesy import KNOT_MS, to_xyz
 from ..rules.events import Event
-from ..rules.motion import STOPPED_KN
-from ..tracks.table import gather, run_index
-from .motion import LONGEST_LEG_S, Motion, State, metres, unit
+from ..rules.scene import Scene
+from ..tracks.legs import UNHEARD_S
+from ..tracks.pairs import near_pairs
+from ..tracks.positions import Curves, State, direction, offset_m
+from ..tracks.ranges import expand, run_index
+from ..tracks.rests import STOPPED_KN, from_dock
 
-KINDS = ("overspeed", "underspeed", "u_turn", "overtaking")
-OVERSPEED, UNDERSPEED, U_TURN, OVERTAKING = range(len(KINDS))
+SCORED = ("overspeed", "underspeed", "u_turn", "overtaking")
+"""The kinds that the network has an output for. Any other passes through unscored."""
+OVERSPEED, UNDERSPEED, U_TURN, OVERTAKING = range(len(SCORED))
 STRIDE_S = 60.0
 _NEAR_LIMIT_KN = 0.5
-_UNDER_WAY_KN = 1.0
+_MOVING_KN = 1.0  # wider than any rule
 _NEIGHBOUR_M = 400.0
 _NEIGHBOURS = 3  # a lashed tug is always the nearest ship, and must not hide the one being passed
 _BLOCK = 100_000
+
+
+class Sight(Curves):
+    """A scene as the model sees it."""
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene.tracks, scene.speed, scene.course, scene.zone.area.bounds[0])
+        self.scene, self.from_dock = scene, from_dock(scene.legs, self.speed)
 
 
 @dataclass(frozen=True)
@@ -40,64 +51,64 @@ class Moments:
         return Moments(*(column[rows] for column in vars(self).values()))
 
 
-def join(parts: Sequence[Moments]) -> Moments:
-    none = Moments(np.empty(0, int), np.empty(0), np.empty(0, int), np.empty((0, len(KINDS)), bool))
+def join_moments(parts: Sequence[Moments]) -> Moments:
+    none = Moments(np.empty(0, int), np.empty(0), np.empty(0, int), np.empty((0, len(SCORED)), bool))
     return Moments(*(np.concatenate([getattr(part, name) for part in [none, *parts]]) for name in vars(none)))
 
 
-def screen(motion: Motion) -> Moments:
+def screen(sight: Sight) -> Moments:
     """The tests here are far wider than the rules; they only spare the network the plainly uneventful."""
-    return join([_screen_block(motion, run, time_s) for run, time_s in _minutes(motion)])
+    return join_moments([_screen_block(sight, run, time_s) for run, time_s in _minutes(sight)])
 
 
-def of_events(motion: Motion, events: Sequence[Event]) -> tuple[Moments, np.ndarray]:
+def of_events(sight: Sight, events: Sequence[Event]) -> tuple[Moments, np.ndarray]:
     """Up to five moments spread over each event whose ships were heard, and the index of each one's event."""
     runs_of = defaultdict(list)
-    for run, mmsi in enumerate(motion.scene.tracks.mmsi):
-        runs_of[mmsi].append((run, motion.time_s[motion.first[run]], motion.time_s[motion.last[run]]))
+    for run, mmsi in enumerate(sight.scene.tracks.mmsi):
+        runs_of[mmsi].append((run, sight.time_s[sight.first[run]], sight.time_s[sight.last[run]]))
     rows = []
     for index, event in enumerate(events):
-        count = int(min((event.end_s - event.start_s) // STRIDE_S + 1, 5))
+        count = int(min((event.end_s - event.start_s) // STRIDE_S + 1, 5)) * (event.kind in SCORED)
         for step in range(count):
             time_s = event.start_s + (step + 0.5) / count * (event.end_s - event.start_s)
             # Two ships can share an MMSI, so more than one run may fit.
             own, others = ([r for r, a, b in runs_of[m] if a <= time_s <= b] for m in (event.mmsi, event.other_mmsi))
             partners = others if event.kind == "overtaking" else [-1]
-            rows += [(run, time_s, other, KINDS.index(event.kind), index) for run in own for other in partners]
+            rows += [(run, time_s, other, SCORED.index(event.kind), index) for run in own for other in partners]
     table = np.array(rows).reshape(-1, 5)
     runs, _, other_runs, kinds, owner = table.T.astype(int)
-    return Moments(runs, table[:, 1], other_runs, np.eye(len(KINDS), dtype=bool)[kinds]), owner
+    return Moments(runs, table[:, 1], other_runs, np.eye(len(SCORED), dtype=bool)[kinds]), owner
 
 
-def _minutes(motion: Motion) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+def _minutes(sight: Sight) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """The whole minutes that each ship was heard at, in blocks that never part one minute's ships."""
-    inside = motion.scene.inside
-    legs = np.flatnonzero((inside | inside[motion.next]) & (motion.leg_s <= LONGEST_LEG_S))
-    first, stop = (np.ceil(motion.time_s[ends] / STRIDE_S).astype(np.int64) for ends in (legs, motion.next[legs]))
+    inside = sight.scene.inside
+    legs = np.flatnonzero((inside | inside[sight.next]) & (sight.leg_s <= UNHEARD_S))
+    first, stop = (np.ceil(sight.time_s[ends] / STRIDE_S).astype(np.int64) for ends in (legs, sight.next[legs]))
     legs, first, stop = legs[stop > first], first[stop > first], stop[stop > first]
     if len(legs) == 0:
         return
     order = np.argsort(first, kind="stable")
     legs, first, stop = legs[order], first[order], stop[order]
     for start, end in pairwise([*np.unique(first[::_BLOCK]), stop.max()]):
-        near = slice(*np.searchsorted(first, [start - LONGEST_LEG_S / STRIDE_S, end]))
-        minutes, offsets = gather(np.clip(first[near], start, end), np.clip(stop[near], start, end))
-        yield motion.run[legs[near]][run_index(offsets)], minutes * STRIDE_S
+        near = slice(*np.searchsorted(first, [start - UNHEARD_S / STRIDE_S, end]))
+        minutes, offsets = expand(np.clip(first[near], start, end), np.clip(stop[near], start, end))
+        yield sight.run[legs[near]][run_index(offsets)], minutes * STRIDE_S
 
 
-def _screen_block(motion: Motion, run: np.ndarray, time_s: np.ndarray) -> Moments:
-    scene, now = motion.scene, motion.at(run, time_s)
-    ends = np.stack([now.leg, motion.next[now.leg]])
-    speeds = np.vstack([motion.speed[ends], np.abs(motion.leg_velocity[now.leg])])
+def _screen_block(sight: Sight, run: np.ndarray, time_s: np.ndarray) -> Moments:
+    scene, now = sight.scene, sight.at(run, time_s)
+    ends = np.stack([now.leg, sight.next[now.leg]])
+    speeds = np.vstack([sight.speed[ends], np.abs(sight.leg_velocity[now.leg])])
     fastest, slowest = speeds.max(axis=0), speeds.min(axis=0)
-    asked = np.zeros((len(run), len(KINDS)), bool)
+    asked = np.zeros((len(run), len(SCORED)), bool)
     asked[:, OVERSPEED] = fastest > np.fmin(*scene.max_kn[ends]) - _NEAR_LIMIT_KN
     slow = np.flatnonzero((slowest < np.fmax(*scene.min_kn[ends])) & (fastest > STOPPED_KN))
-    asked[slow, UNDERSPEED] = _keeps_going(motion, run[slow], time_s[slow])
+    asked[slow, UNDERSPEED] = _keeps_going(sight, run[slow], time_s[slow])
     banned = np.flatnonzero(scene.no_turning[ends].any(axis=0))
-    asked[banned, U_TURN] = _doubles_back(motion, run[banned], time_s[banned], now.place[banned])
+    asked[banned, U_TURN] = _doubles_back(sight, run[banned], time_s[banned], now.place[banned])
 
-    rows, partners = _pairs(motion, now, time_s)
+    rows, partners = _pairs(sight, now, time_s)
     banned = scene.no_passing[ends[:, rows]].any(axis=0)
     rows, partners = rows[banned], partners[banned]
     # A ship's own conduct is judged once, in the window with its nearest neighbour.
@@ -106,36 +117,35 @@ def _screen_block(motion: Motion, run: np.ndarray, time_s: np.ndarray) -> Moment
     paired[:, OVERTAKING] = True
     asked[rows] = False
     alone = Moments(run, time_s, np.full(len(run), -1), asked)[np.flatnonzero(asked.any(axis=1))]
-    return join([alone, Moments(run[rows], time_s[rows], run[partners], paired)])
+    return join_moments([alone, Moments(run[rows], time_s[rows], run[partners], paired)])
 
 
-def _keeps_going(motion: Motion, run: np.ndarray, time_s: np.ndarray) -> np.ndarray:
+def _keeps_going(sight: Sight, run: np.ndarray, time_s: np.ndarray) -> np.ndarray:
     """Whether the ship makes headway in each of the minutes around; else it is plainly coming to or from a stop."""
-    place = motion.at(run[:, None], time_s[:, None] + STRIDE_S * np.arange(-2, 3)).place
-    return np.asarray(np.abs(metres(place[:, 1:], place[:, :-1])).min(axis=1) > 0.6 * STOPPED_KN * KNOT_MS * STRIDE_S)
+    place = sight.at(run[:, None], time_s[:, None] + STRIDE_S * np.arange(-2, 3)).place
+    return np.asarray(np.abs(offset_m(place[:, 1:], place[:, :-1])).min(axis=1) > 0.6 * STOPPED_KN * KNOT_MS * STRIDE_S)
 
 
-def _doubles_back(motion: Motion, run: np.ndarray, time_s: np.ndarray, place: np.ndarray) -> np.ndarray:
+def _doubles_back(sight: Sight, run: np.ndarray, time_s: np.ndarray, place: np.ndarray) -> np.ndarray:
     found = np.zeros(len(run), bool)
     for span_s in (120, 420):
-        came, went = (metres(motion.at(run, time_s + shift).place, place) for shift in (-span_s, span_s))
+        came, went = (offset_m(sight.at(run, time_s + shift).place, place) for shift in (-span_s, span_s))
         found |= (np.minimum(np.abs(came), np.abs(went)) > 30) & ((came * went.conj()).real > 0)
     return found
 
 
-def _pairs(motion: Motion, now: State, time_s: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _pairs(sight: Sight, now: State, time_s: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each ship under way with those near it on its course that it may be gaining on, nearest first."""
-    moving = np.flatnonzero(now.speed > _UNDER_WAY_KN)
+    moving = np.flatnonzero(now.speed > _MOVING_KN)
     place = now.place[moving]
-    points = np.column_stack([to_xyz(place.real, place.imag), time_s[moving] / STRIDE_S * 2 * _NEIGHBOUR_M])
-    close = KDTree(points, balanced_tree=False).query_pairs(_NEIGHBOUR_M, output_type="ndarray")
+    close = near_pairs(to_xyz(place.real, place.imag), time_s[moving] / STRIDE_S, _NEIGHBOUR_M)
     ship, other = moving[np.vstack([close, close[:, ::-1]])].T
-    course, vessel = unit(now.velocity), np.unique(motion.scene.tracks.mmsi, return_inverse=True)[1]
+    course, vessel = direction(now.velocity), np.unique(sight.scene.tracks.mmsi, return_inverse=True)[1]
     fit = (course[ship] * course[other].conj()).real > 0.4
     fit &= now.speed[ship] > now.speed[other] - 0.5
-    fit &= vessel[motion.run[now.leg[ship]]] != vessel[motion.run[now.leg[other]]]
+    fit &= vessel[sight.run[now.leg[ship]]] != vessel[sight.run[now.leg[other]]]
     ship, other = ship[fit], other[fit]
-    order = np.lexsort([np.abs(metres(now.place[other], now.place[ship])), ship])
+    order = np.lexsort([np.abs(offset_m(now.place[other], now.place[ship])), ship])
     ship, other = ship[order], other[order]
     kept = np.arange(len(ship)) - np.searchsorted(ship, ship) < _NEIGHBOURS
     return ship[kept], other[kept]

@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from .moments import KINDS
-from .windows import CHANNELS, STEPS
+from .moments import SCORED
+from .windows import CHANNELS, SAMPLES
 
 _DROPOUT = 0.05
 _BATCH = 1024
@@ -23,7 +23,7 @@ class Network(nn.Module):
         super().__init__()
         self.register_buffer("mean", torch.zeros(len(CHANNELS), 1))
         self.register_buffer("scale", torch.ones(len(CHANNELS), 1))
-        self.layers = nn.Sequential(*layers, nn.Flatten(), nn.Linear(width, len(KINDS)))
+        self.layers = nn.Sequential(*layers, nn.Flatten(), nn.Linear(width, len(SCORED)))
 
     def forward(self, windows: Tensor) -> Tensor:
         logits: Tensor = self.layers((windows - self.mean) / self.scale)
@@ -40,7 +40,7 @@ class Network(nn.Module):
         with torch.inference_mode():
             batches = torch.from_numpy(windows).split(_BATCH) if len(windows) else ()
             scores = [self(batch.to(self.mean.device, torch.float32)).sigmoid().cpu() for batch in batches]
-        return torch.cat([torch.empty(0, len(KINDS)), *scores]).numpy()
+        return torch.cat([torch.empty(0, len(SCORED)), *scores]).numpy()
 
 
 class _Recurrent(nn.Module):
@@ -57,16 +57,16 @@ class _Recurrent(nn.Module):
 
 def dcnn_lstm() -> Network:
     recurrent = [_Recurrent(48, 40), nn.Dropout(_DROPOUT), _Recurrent(40, 32), nn.Dropout(_DROPOUT)]
-    return Network(*_convolution(len(CHANNELS), 34, 5), *_convolution(34, 48, 3), *recurrent, width=32 * STEPS // 4)
+    return Network(*_convolution(len(CHANNELS), 34, 5), *_convolution(34, 48, 3), *recurrent, width=32 * SAMPLES // 4)
 
 
 def cnn() -> Network:
     shapes = [(len(CHANNELS), 34, 5), (34, 48, 3), (48, 64, 3), (64, 76, 3)]
-    return Network(*(layer for shape in shapes for layer in _convolution(*shape)), width=76 * STEPS // 16)
+    return Network(*(layer for shape in shapes for layer in _convolution(*shape)), width=76 * SAMPLES // 16)
 
 
 def lstm() -> Network:
-    return Network(_Recurrent(len(CHANNELS), 31, layers=4), nn.Dropout(_DROPOUT), width=31 * STEPS)
+    return Network(_Recurrent(len(CHANNELS), 31, layers=4), nn.Dropout(_DROPOUT), width=31 * SAMPLES)
 
 
 def normalisation(windows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import numpy as np
 
 from ..geo.geodesy import KNOT_MS
-from .moments import Moments
-from .motion import Motion, State, metres, unit
+from ..tracks.positions import State, direction, offset_m
+from .moments import Moments, Sight
 
-STEPS, STEP_S = 32, 30.0
-_MIDDLE = STEPS // 2
-_OFFSETS_S = (np.arange(STEPS) - _MIDDLE) * STEP_S
+SAMPLES, _SAMPLE_S = 32, 30.0
+_MIDDLE = SAMPLES // 2
+_OFFSETS_S = (np.arange(SAMPLES) - _MIDDLE) * _SAMPLE_S
 
 CHANNELS = (
     *("speed", "made_good", "over_limit", "made_good_over_limit", "held_over_limit", "over_least"),
@@ -23,35 +23,35 @@ MIRROR = np.array([-1 if name in ("course_aside", "turn_rate", "aside") else 1 f
 """Multiplying by this swaps port and starboard."""
 
 
-def windows(motion: Motion, moments: Moments) -> np.ndarray:
+def windows(sight: Sight, moments: Moments) -> np.ndarray:
     """Shape (moments, channels, steps). The steps are even in time, so any reporting rate looks alike."""
     time_s = moments.time_s[:, None] + _OFFSETS_S
-    own = motion.at(moments.run[:, None], time_s)
-    result = np.zeros((len(moments), len(CHANNELS), STEPS), np.float32)
-    for channel, values in enumerate(_own_channels(motion, own)):
+    own = sight.at(moments.run[:, None], time_s)
+    result = np.zeros((len(moments), len(CHANNELS), SAMPLES), np.float32)
+    for channel, values in enumerate(_own_channels(sight, own)):
         result[:, channel] = values * own.heard
     paired = np.flatnonzero(moments.other >= 0)
     own = State(*(values[paired] for values in vars(own).values()))
-    other = motion.at(moments.other[paired, None], time_s[paired])
+    other = sight.at(moments.other[paired, None], time_s[paired])
     for channel, values in enumerate(_other_channels(own, other), _OWN):
         result[paired, channel] = values * (own.heard & other.heard)
     return result
 
 
-def _own_channels(motion: Motion, own: State) -> list[np.ndarray]:
-    scene, leg_s = motion.scene, motion.leg_s[own.leg]
-    path = metres(own.place, own.place[:, _MIDDLE, None])
+def _own_channels(sight: Sight, own: State) -> list[np.ndarray]:
+    scene, leg_s = sight.scene, sight.leg_s[own.leg]
+    path = offset_m(own.place, own.place[:, _MIDDLE, None])
     # A short leg's speed is mostly GPS noise.
-    smoothed_kn = np.abs(np.gradient(path, STEP_S * KNOT_MS, axis=1))
-    made_good = np.where(leg_s < STEP_S, smoothed_kn, np.abs(motion.leg_velocity[own.leg]))
+    smoothed_kn = np.abs(np.gradient(path, _SAMPLE_S * KNOT_MS, axis=1))
+    made_good = np.where(leg_s < _SAMPLE_S, smoothed_kn, np.abs(sight.leg_velocity[own.leg]))
     # "Ahead" is the way the ship came.
-    ahead = unit(-path[:, _MIDDLE - 8 : _MIDDLE].sum(axis=1, keepdims=True)).conj()
-    course, bow = unit(own.velocity, least=1.0), motion.bow[own.fix]
+    ahead = direction(-path[:, _MIDDLE - 8 : _MIDDLE].sum(axis=1, keepdims=True)).conj()
+    course, bow = direction(own.velocity, least=1.0), sight.bow[own.fix]
     path, relative = path * ahead, course * ahead
-    ends = (own.leg, motion.next[own.leg])
+    ends = (own.leg, sight.next[own.leg])
     max_kn = np.fmax(*(scene.max_kn[end] for end in ends)) + scene.tolerance_kn
     min_kn = np.fmin(*(scene.min_kn[end] for end in ends)) - scene.tolerance_kn
-    held_kn = np.minimum(*(motion.speed[end] - scene.max_kn[end] for end in ends)) - scene.tolerance_kn
+    held_kn = np.minimum(*(sight.speed[end] - scene.max_kn[end] for end in ends)) - scene.tolerance_kn
     return [
         np.log1p(own.speed),
         np.log1p(made_good),
@@ -66,17 +66,17 @@ def _own_channels(motion: Motion, own: State) -> list[np.ndarray]:
         np.arcsinh(path.imag / 100),
         (course * bow.conj()).real,
         np.abs(_turn(bow).imag),
-        np.log1p(leg_s / STEP_S),
-        np.log1p(own.from_fix_s / STEP_S),
+        np.log1p(leg_s / _SAMPLE_S),
+        np.log1p(own.from_fix_s / _SAMPLE_S),
         scene.tracks.derived[own.fix],
-        1 - motion.from_dock[own.fix],
+        1 - sight.from_dock[own.fix],
         own.heard,
     ]
 
 
 def _other_channels(own: State, other: State) -> list[np.ndarray]:
-    own_course, other_course = unit(own.velocity, least=1.0), unit(other.velocity, least=1.0)
-    offset = metres(other.place, own.place) * unit(own_course + other_course).conj()
+    own_course, other_course = direction(own.velocity, least=1.0), direction(other.velocity, least=1.0)
+    offset = offset_m(other.place, own.place) * direction(own_course + other_course).conj()
     return [
         _margin(-offset.real / 40),
         np.arcsinh(offset.real / 100),
@@ -93,6 +93,6 @@ def _margin(excess: np.ndarray, unbound: float = 0) -> np.ndarray:
     return np.where(np.isnan(excess), np.float32(unbound), excess / (np.abs(excess) + 1)).astype(np.float32)
 
 
-def _turn(direction: np.ndarray) -> np.ndarray:
+def _turn(way: np.ndarray) -> np.ndarray:
     """The rotation from each step to the next."""
-    return np.asarray(np.concatenate([direction[:, 1:], direction[:, -1:]], axis=1) * direction.conj())
+    return np.asarray(np.concatenate([way[:, 1:], way[:, -1:]], axis=1) * way.conj())

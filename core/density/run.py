@@ -14,13 +14,17 @@ from rasterio.errors import RasterioError
 
 from ..base.errors import UserError
 from ..base.progress import Progress
-from ..base.results import provenance, write_info
-from ..base.steps import Outcome
+from ..base.results import write_record
+from ..base.schema import provenance
 from ..base.study import Study
+from ..base.words import say
 from ..files.atomic import replacing
-from ..gates.steps import DensitySettings
+from ..geo.area import Area
+from ..geo.dateline import Box, near, unwrapped
 from ..geo.grid import spread
-from ..tracks.reading import Traffic, unwrapped
+from ..tracks.legs import unobserved_advice
+from ..tracks.reading import Scope, Traffic
+from .steps import DENSITY, DensityOutcome, DensitySettings
 
 MAX_CELLS = 50_000_000
 _USUAL_CELLS = 1500  # along the longer side
@@ -50,21 +54,24 @@ class _Frame:
         return np.asarray((points - (self.west, self.north)) / (self.cell_m, -self.cell_m))
 
 
-def run(study: Path, output: Path, settings: DensitySettings, progress: Progress) -> Outcome:
+def run(study: Path, area: Path | None, output: Path, settings: DensitySettings, progress: Progress) -> DensityOutcome:
     source = Study.open(study)
-    traffic = Traffic(source, settings, settings.bbox)
-    plane = _plane(traffic)
+    traffic = Traffic(source, Scope.of(settings, area), settings)
+    chosen = traffic.scope.area
+    plane = _plane(chosen.bounds or unwrapped(traffic.manifest["bbox"]))
     with replacing(output) as path:
-        if settings.bbox.strip():
-            bounds: tuple[float, ...] = plane.transform_bounds(*unwrapped(traffic.box), densify_pts=100)
+        if chosen.bounds:
+            bounds: tuple[float, ...] = plane.transform_bounds(*chosen.bounds, densify_pts=100)
         else:
-            bounds = _bounds(_pieces(traffic, plane, settings, progress.part(0, 0.3), "Measuring the extent"))
+            bounds = _bounds(_pieces(traffic, plane, settings, progress.part(0, 0.3), say("Measuring the extent")))
         frame = _frame(bounds, settings.cell_m)
 
         seen, unseen = np.zeros(frame.shape), np.zeros(frame.shape)
-        for pieces in _pieces(traffic, plane, settings, progress.part(0.3, 0.85), "Sharing hours among cells"):
+        for pieces in _pieces(traffic, plane, settings, progress.part(0.3, 0.85), say("Sharing hours among cells")):
             for grid, which in ((seen, pieces.observed), (unseen, ~pieces.observed)):
                 spread(grid, frame.cells(pieces.starts[which]), frame.cells(pieces.ends[which]), pieces.hours[which])
+        if chosen.polygons:
+            _keep_within(chosen, frame, plane, seen, unseen)
         hours, unseen_hours = float(seen.sum() + unseen.sum()), float(unseen.sum())
         if not hours:
             raise _no_traffic()
@@ -74,7 +81,7 @@ def run(study: Path, output: Path, settings: DensitySettings, progress: Progress
         unseen += seen
         bands = [np.divide(grid, cell_km2, out=grid) for grid in (unseen, seen)]
         _write(path, bands, frame, pyproj.CRS(plane.target_crs))
-        outcome = {
+        outcome: DensityOutcome = {
             "summary": _summary(hours, unseen_hours, frame, settings),
             "hours": hours,
             "unseen_hours": unseen_hours,
@@ -82,16 +89,22 @@ def run(study: Path, output: Path, settings: DensitySettings, progress: Progress
             "observed_days": traffic.observed_days,
             "classes": _classes(seen),
         }
-        write_info(path, provenance("density", source, settings, **outcome))
-        for sidecar in (".aux.xml", ".ovr"):  # QGIS's statistics and pyramids of the earlier raster
-            Path(f"{output}{sidecar}").unlink(missing_ok=True)
+        write_record(path, {**provenance(DENSITY, source, output, settings, area), **outcome})
     return {**outcome, "output": str(output)}
 
 
-def _plane(traffic: Traffic) -> pyproj.Transformer:
+def _keep_within(area: Area, frame: _Frame, plane: pyproj.Transformer, *grids: np.ndarray) -> None:
+    """Empty the cells whose middle lies outside."""
+    for grid in grids:
+        row, column = np.nonzero(grid)
+        x, y = frame.west + (column + 0.5) * frame.cell_m, frame.north - (row + 0.5) * frame.cell_m
+        grid[row, column] *= area.holds(*plane.transform(x, y, direction="INVERSE"))
+
+
+def _plane(box: Box) -> pyproj.Transformer:
     """An equal-area plane. Its centre is on a whole degree, so that studies of one place share a grid."""
-    west, south, east, north = unwrapped(traffic.box)
-    lon, lat = (round((west + east) / 2) + 180) % 360 - 180, round((south + north) / 2)
+    west, south, east, north = box
+    lon, lat = near(round((west + east) / 2), 0), round((south + north) / 2)
     crs = _WORLD if east - west > 180 else f"+proj=laea +lon_0={lon} +lat_0={lat} +datum=WGS84"
     return pyproj.Transformer.from_crs("EPSG:4326", crs, always_xy=True)
 
@@ -101,16 +114,18 @@ def _pieces(
 ) -> Iterator[_Pieces]:
     edge_m = plane.transform(180, 0)[0] if plane.target_crs == _WORLD else math.inf
     for legs in traffic.parts(progress, text):
-        time_s = legs.tracks.time_s
-        inside_s = np.diff(time_s.clip(traffic.start_s, traffic.end_s), append=-np.inf)
+        time_s, period = legs.tracks.time_s, traffic.scope.period
+        inside_s = np.diff(time_s.clip(period.start_s, period.end_s), append=-np.inf)
         leg = np.flatnonzero((legs.joined if settings.stopped else legs.sailing) & (inside_s > 0))
         points = np.column_stack(plane.transform(legs.tracks.lon, legs.tracks.lat))
         steps = points[leg + 1] - points[leg]
         over = np.abs(steps[:, 0]) > edge_m
         steps[over, 0] -= np.sign(steps[over, 0]) * 2 * edge_m
         velocity = steps / (time_s[leg + 1] - time_s[leg])[:, None]
-        starts = points[leg] + velocity * np.maximum(traffic.start_s - time_s[leg], 0)[:, None]
-        pieces = _Pieces(starts, starts + velocity * inside_s[leg, None], inside_s[leg] / 3600, legs.observed(leg))
+        starts = points[leg] + velocity * np.maximum(period.start_s - time_s[leg], 0)[:, None]
+        pieces = _Pieces(
+            starts, starts + velocity * inside_s[leg, None], inside_s[leg] / 3600, legs.observed_among(leg)
+        )
         yield from _either_side(pieces, edge_m) if over.any() else [pieces]
 
 
@@ -154,8 +169,12 @@ def _frame(bounds: tuple[float, ...], cell_m: float | None) -> _Frame:
     if cells > MAX_CELLS:
         enough_m = math.ceil(1.01 * cell_m * math.sqrt(cells / MAX_CELLS))
         raise UserError(
-            f"Cells of {cell_m:g} m make a grid of {cells:,}, over the limit of {MAX_CELLS:,}: "
-            f"set 'Cell size' (--cell-m) to {enough_m} m or more, or choose a smaller 'Area' (--bbox)."
+            "Cells of {cell:g} m make a grid of {cells:,}, over the limit of {most:,}: "
+            "set 'Cell size' (--cell-m) to {enough} m or more, or choose a smaller 'Area' (--bbox).",
+            cell=cell_m,
+            cells=cells,
+            most=MAX_CELLS,
+            enough=enough_m,
         )
     return _Frame(left * cell_m, top * cell_m, cell_m, (top - bottom, right - left))
 
@@ -171,7 +190,9 @@ def _write(path: Path, bands: list[np.ndarray], frame: _Frame, crs: pyproj.CRS) 
                 raster.set_band_description(number, words)
                 raster.set_band_unit(number, "h/km2")
     except RasterioError as error:
-        raise UserError(f"Cannot write '{path.name}' ({error}): check that the disk has room.") from None
+        raise UserError(
+            "Cannot write '{file}' ({cause}): check that the disk has room.", file=path.name, cause=error
+        ) from None
 
 
 def _classes(density: np.ndarray) -> list[float]:
@@ -182,12 +203,10 @@ def _classes(density: np.ndarray) -> list[float]:
 
 
 def _summary(hours: float, unseen_hours: float, frame: _Frame, settings: DensitySettings) -> list[str]:
-    what = "under way and at rest" if settings.stopped else "sailed"
-    rows, columns = frame.shape
-    sentences = [f"{hours:,.1f} ship-hours {what}, on {columns:,} by {rows:,} cells of {frame.cell_m:,g} m."]
-    if unseen_hours:
-        sentences.append(
-            f"{unseen_hours:,.1f} of those hours lie on unobserved legs, over 1 km and {settings.unseen_min:g} min "
-            "each, and are in band 1 but not on the map; for sparse AIS raise 'Longest trusted leg' (--unseen-min)."
-        )
-    return sentences
+    words = {"what": say("under way and at rest") if settings.stopped else say("sailed"), "cell": frame.cell_m}
+    words |= dict(zip(("rows", "columns"), frame.shape, strict=True))
+    total = say("{hours:,.1f} ship-hours {what}, on {columns:,} by {rows:,} cells of {cell:g} m.", hours=hours, **words)
+    unseen = say(
+        "{hours:,.1f} of them lie on unobserved legs, and are in band 1 but not on the map.", hours=unseen_hours
+    )
+    return [total, unseen, unobserved_advice(settings)] if unseen_hours else [total]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import base64
 import io
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -16,10 +16,9 @@ from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, DateFormatte
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-# Okabe and Ito's colours for colour-blind readers.
-COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
-BLUE, RED = COLOURS[:2]
-INK = "#22303c"
+from ..base.outcome import Plot
+from ..base.palette import BLUE, COLOURS
+
 WIDTH_IN = 7.0
 _STYLE: Any = {
     "font.size": 8,
@@ -90,14 +89,12 @@ def coverage_plot(edges_s: np.ndarray, fixes: np.ndarray, per: str) -> str:
     return picture(figure)
 
 
-def bar_plot(plot: Mapping[str, Any]) -> str:
-    """One of an outcome's `plots` that has several series."""
-    figure = Figure((WIDTH_IN / 2, 1.9), layout="constrained")
-    axes = figure.subplots()
-    for number, series in enumerate(plot["series"]):
-        width = 0.9 * 2 * series["x"][0] / len(plot["series"])
-        x = np.array(series["x"]) + (number - (len(plot["series"]) - 1) / 2) * width
-        axes.bar(x, series["y"], width, color=COLOURS[number], label=series["label"])
+def bar_plot(plot: Plot) -> str:
+    figure, series = Figure((WIDTH_IN / 2, 1.9), layout="constrained"), plot["series"]
+    axes, width = figure.subplots(), 0.9 * 2 * series[0]["x"][0] / len(series)
+    for number, one in enumerate(series):
+        x = np.array(one["x"]) + (number - (len(series) - 1) / 2) * width
+        axes.bar(x, np.array(one["y"]), width, color=COLOURS[number], label=one["label"])
     axes.set(xlabel=plot["x_label"], ylabel=plot["y_label"])
     axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
     axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderaxespad=0, handlelength=1)

@@ -4,28 +4,25 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-import numpy as np
-import pyogrio
-import pyogrio.raw
 import shapely
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path as Outline
 from matplotlib.ticker import FuncFormatter, MaxNLocator
-from pyogrio.errors import DataLayerError, DataSourceError
 
-from ..base.errors import UserError
-from ..geo.geodesy import RADIUS_M
-from ..tracks.reading import near
-from .figures import INK
+from ..base.palette import BRIDGE, INK, LAND, MAGENTA, SHORE
+from ..files.chart import Chart
+from ..geo.area import brought_near
+from ..geo.dateline import near
+from ..geo.geodesy import DEGREE_M, degree_sides_m
 
-_DEGREE_M = math.radians(RADIUS_M)
-_CHART_CLASSES = ("DEPARE", "DRGARE", "LNDARE", "BRIDGE")
-WATER, LAND, ZONE = "#e8f3fa", "#f1e9d2", "#882255"
+PIXELS = 1300  # across a page
+PAGE_SHAPES = (0.45, 1.0)  # a map's height over its width
+ZONE_STYLE: Any = {"facecolor": MAGENTA + "0c", "edgecolor": MAGENTA, "linewidth": 0.7, "linestyle": "--", "zorder": 2}
+_WATER = "#e8f3fa"
 
 
 @dataclass(frozen=True)
@@ -42,8 +39,8 @@ class Window:
         """With a margin, and widened until its height over its width on paper lies within `shapes`."""
         west, south, east, north = bounds
         x, y = (west + east) / 2, (south + north) / 2
-        squeeze = max(math.cos(math.radians(y)), 0.02)
-        width, height = (max(1.14 * side, least_m / _DEGREE_M) for side in ((east - west) * squeeze, north - south))
+        squeeze = degree_sides_m(y)[0] / DEGREE_M
+        width, height = (max(1.14 * side, least_m / DEGREE_M) for side in ((east - west) * squeeze, north - south))
         width, height = max(width, height / shapes[1]), max(height, width * shapes[0])
         return cls(x - width / squeeze / 2, y - height / 2, x + width / squeeze / 2, y + height / 2)
 
@@ -53,7 +50,7 @@ class Window:
 
     @property
     def squeeze(self) -> float:
-        return max(math.cos(math.radians((self.south + self.north) / 2)), 0.02)
+        return float(degree_sides_m((self.south + self.north) / 2)[0] / DEGREE_M)
 
     @property
     def shape(self) -> float:
@@ -64,35 +61,7 @@ class Window:
         return self.west, self.east, self.south, self.north
 
 
-@dataclass(frozen=True)
-class Chart:
-    depth_areas: Any = ()
-    dredged_areas: Any = ()
-    land: Any = ()
-    bridges: Any = ()
-
-
-def read_chart(path: Path | None) -> Chart:
-    if path is None:
-        return Chart()
-    try:
-        names = set(pyogrio.list_layers(path)[:, 0])
-        if "DSID" in names:
-            found: Any = (
-                pyogrio.raw.read(path, name, columns=[])[2] if name in names else [] for name in _CHART_CLASSES
-            )
-            return Chart(*(shapely.from_wkb(wkb, on_invalid="ignore") for wkb in found))
-    except (DataSourceError, DataLayerError):
-        pass
-    raise UserError(f"'{path}' is no readable S-57 cell: choose an unencrypted .000 file.")
-
-
-def brought_near(shape: shapely.Geometry, middle: float) -> shapely.Geometry:
-    """The shape moved by whole turns to the side of the date line on which `middle` lies."""
-    return shapely.transform(shape, lambda points: np.add(points, (near(points[0, 0], middle) - points[0, 0], 0)))
-
-
-def frame(axes: Axes, window: Window, chart: Chart) -> None:
+def frame_map(axes: Axes, window: Window, chart: Chart) -> None:
     """North is up, and the scale is true at the middle latitude."""
     axes.set(xlim=(window.west, window.east), ylim=(window.south, window.north), aspect=1 / window.squeeze)
     for axis, sides in ((axes.xaxis, "EW"), (axes.yaxis, "NS")):
@@ -102,22 +71,15 @@ def frame(axes: Axes, window: Window, chart: Chart) -> None:
     axes.tick_params(axis="y", labelrotation=90)
     for label in axes.get_yticklabels():
         label.set_verticalalignment("center")
-    draw_shapes(
-        axes,
-        window,
-        [*chart.depth_areas, *chart.dredged_areas],
-        facecolor=WATER,
-        edgecolor=WATER,
-        linewidth=0.3,
-        zorder=-1,
-    )
-    draw_shapes(axes, window, chart.land, facecolor=LAND, edgecolor="#a89f86", linewidth=0.3, zorder=0)
-    draw_shapes(axes, window, chart.bridges, facecolor="#777777", edgecolor="#777777", linewidth=0.8, zorder=0.5)
-    scale_bar(axes, (window.east - window.west) * window.squeeze * _DEGREE_M)
+    waters = [*chart.depth_areas, *chart.dredged_areas]
+    draw_shapes(axes, window, waters, facecolor=_WATER, edgecolor=_WATER, linewidth=0.3, zorder=-1)
+    draw_shapes(axes, window, chart.land, facecolor=LAND, edgecolor=SHORE, linewidth=0.3, zorder=0)
+    draw_shapes(axes, window, chart.bridges, facecolor=BRIDGE, edgecolor=BRIDGE, linewidth=0.8, zorder=0.5)
+    scale_bar(axes, (window.east - window.west) * window.squeeze * DEGREE_M)
 
 
 def degrees(value: float, sides: str, digits: str = ".8g") -> str:
-    value = round(float(near(np.array(value), 0)), 7)
+    value = round(float(near(value, 0)), 7)
     return f"{abs(value):{digits}}°{sides[value < 0] if value % 180 else ''}"
 
 
@@ -150,11 +112,6 @@ def draw_shapes(axes: Axes, window: Window, shapes: Any, **style: Any) -> None:
     style["facecolor"] = "none"
     strokes = LineCollection([shapely.get_coordinates(line) for line in lines], **style)
     axes.add_collection(strokes, autolim=False)
-
-
-def draw_zones(axes: Axes, window: Window, zones: list[dict[str, Any]]) -> None:
-    style = {"facecolor": ZONE + "0c", "edgecolor": ZONE, "linewidth": 0.7, "linestyle": "--", "zorder": 2}
-    draw_shapes(axes, window, [zone["shape"] for zone in zones], **style)
 
 
 def draw_arrow(axes: Axes, start: Any, end: Any, colour: str, size: float = 9) -> None:

@@ -9,24 +9,24 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-Fields = Mapping[str, Any]
+from ..areas import RESULTS
 
-SHORT_NAMES = {
-    "ship_length_m": "ship_len_m",
-    "n_crossings": "crossings",
-}
+Columns = Mapping[str, Any]
+
+_FIELDS = [one for result in RESULTS.values() for layer in result.layers for one in layer.fields]
+SHORT_NAMES = {one.name: one.short for one in _FIELDS if one.short}
 """Every field of ours whose name is over a shapefile's 10 characters."""
 
 _NAME_BYTES = 10
 _TEXT_BYTES = 254
 
 
-def times_as_text(fields: Fields) -> dict[str, Any]:
+def times_as_text(fields: Columns) -> dict[str, Any]:
     """ISO 8601 in UTC: a shapefile's dates have no time of day."""
     return {name: _iso(values) if pa.types.is_timestamp(values.type) else values for name, values in fields.items()}
 
 
-def for_spreadsheet(fields: Fields) -> dict[str, Any]:
+def for_spreadsheet(fields: Columns) -> dict[str, Any]:
     """An apostrophe goes before text that a spreadsheet would run as a formula. A number stays as it is."""
     safe = times_as_text(fields)
     for name, values in safe.items():
@@ -36,7 +36,7 @@ def for_spreadsheet(fields: Fields) -> dict[str, Any]:
     return safe
 
 
-def for_shapefile(fields: Fields) -> dict[str, Any]:
+def for_shapefile(fields: Columns) -> dict[str, Any]:
     """Short names. Text that is too long for one field goes on in `name_2`, `name_3` and so on."""
     fitted: dict[str, Any] = {}
     for name, values in times_as_text(fields).items():
@@ -70,7 +70,7 @@ def _cut(text: str, most_bytes: int) -> str:
     return head[: next(ends, len(head))]
 
 
-def _free_name(name: str, taken: Fields) -> str:
+def _free_name(name: str, taken: Columns) -> str:
     endings = ("" if number == 1 else f"_{number}" for number in count(1))
     names = (_cut(name, _NAME_BYTES - len(ending)) + ending for ending in endings)
     return next(short for short in names if short not in taken)

@@ -6,34 +6,38 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
+import shapely
 
+from ..areas import RESULTS
+from ..base.clock import Period
 from ..base.errors import UserError
+from ..base.outcome import Outcome
 from ..base.progress import Progress
-from ..base.results import read_info
-from ..base.steps import Outcome
+from ..base.results import current_record, read_record
+from ..base.steps import engine_module
+from ..base.words import Text, say
 from ..files import gis
 from ..files.atomic import replacing
 from ..files.gis import Layer
-from ..violations.export import with_verdicts
+from ..tracks.reading import Scope
 from . import fields
 from .steps import ExportSettings
 
-_SHAPEFILE_INDEXES = (".qix", ".sbn", ".sbx")
 
-
-def run(source: Path, output: Path, settings: ExportSettings, progress: Progress) -> Outcome:
+def run(source: Path, area: Path | None, output: Path, settings: ExportSettings, progress: Progress) -> Outcome:
     progress(0.0, "Reading the layer")
     name = settings.layer or gis.layer_names(source)[0]
-    layer = with_verdicts(source, name, gis.read_layer(source, name))
-    if settings.routes:
-        layer = _of_routes(layer, name, settings.routes)
+    layer, record = gis.read_layer(source, name), read_record(source)
+    if record and (result := RESULTS.get(record["step"])):
+        current_record(source, result.name)
+        layer = engine_module(result.export).up_to_date(source, name, layer, settings) if result.export else layer
+    layer = layer.only(_wanted(layer, name, Scope.of(settings, area), settings.routes))
 
-    progress(0.4, f"Writing {output.name}")
+    progress(0.4, "Writing {name}", name=output.name)
     kind = output.suffix.lower()
     with replacing(output) as path:
         if kind == ".gpkg":
-            gis.write_geopackage(path, {name: layer}, {"step": "export", "source": read_info(source)})
+            gis.write_geopackage(path, {name: layer}, {"step": "export", "source": record})
         elif kind == ".geojson":
             options = {"RFC7946": "YES", "COORDINATE_PRECISION": "7"}
             gis.write_layer(path, name, replace(layer, fields=fields.times_as_text(layer.fields)), "GeoJSON", **options)
@@ -43,14 +47,33 @@ def run(source: Path, output: Path, settings: ExportSettings, progress: Progress
         else:
             shortened = replace(layer, fields=fields.for_shapefile(layer.fields))
             gis.write_layer(path, path.stem, shortened, "ESRI Shapefile", encoding="UTF-8", RESIZE="YES")
-            for ending in _SHAPEFILE_INDEXES:  # an index of the earlier file would hide features of this one
-                output.with_suffix(ending).unlink(missing_ok=True)
-    return {"summary": [f"Wrote {len(layer.geometries):,} rows of '{name}' to {output}."], "output": str(output)}
+    return {
+        "summary": [say("Wrote {n:,} rows of '{layer}' to {path}.", n=len(layer.geometries), layer=name, path=output)],
+        "output": str(output),
+    }
 
 
-def _of_routes(layer: Layer, name: str, route_ids: tuple[str, ...]) -> Layer:
-    if "route_id" not in layer.fields:
-        raise UserError(f"The layer '{name}' does not belong to routes: export it without a choice of routes.")
-    kept = np.isin(np.asarray(layer.fields["route_id"]).astype(str), route_ids)
-    columns = {field: values.filter(pa.array(kept)) for field, values in layer.fields.items()}
-    return Layer(layer.geometry_type, layer.geometries[kept], columns)
+def _wanted(layer: Layer, name: str, scope: Scope, route_ids: tuple[str, ...]) -> np.ndarray:
+    """Whole rows: those that overlap the period and touch the area."""
+
+    def column(choice: Text, *fields: str) -> np.ndarray:
+        if found := [layer.fields[field] for field in fields if field in layer.fields]:
+            return np.asarray(found[0].to_numpy())
+        raise UserError(
+            "The layer '{layer}' cannot be limited by {choice}: export it without.", layer=name, choice=choice
+        )
+
+    wanted = (
+        ~shapely.is_empty(scope.area.part_of(layer.geometries)) if scope.area else np.ones(len(layer.geometries), bool)
+    )
+    if route_ids:
+        wanted &= np.isin(column(say("route"), "route_id").astype(str), route_ids)
+    if scope.ship_types:
+        wanted &= scope.takes(column(say("ship type"), "ship_type"))
+    if scope.period != Period():
+        ends = (
+            column(say("period"), end, "time").astype("datetime64[ms]").astype(float)
+            for end in ("start_time", "end_time")
+        )
+        wanted &= scope.period.overlaps(*(time_ms / 1000 for time_ms in ends))
+    return np.asarray(wanted)

@@ -2,31 +2,29 @@
 
 from dataclasses import dataclass
 
-from ..base.settings import Settings, setting
+from ..base.scope import AREA, ScopeSettings
+from ..base.settings import setting
 from ..base.steps import Port, Step, output
+from ..routes.ranking import RankSettings
 
 
 @dataclass(frozen=True)
-class ExportSettings(Settings):
+class ExportSettings(ScopeSettings, RankSettings):
     layer: str = setting("", "Layer", "The layer to export, such as routes or violations. Not set: the main one.")
     routes: tuple[str, ...] = setting(
         (), "Routes", "Export only what belongs to the routes with these ids. None given: all.", advanced=True
     )
 
 
-STEPS = (
-    Step(
-        "export",
-        "Export a layer",
-        "Writes one layer of a result as a shapefile, GeoPackage, GeoJSON or CSV, with its times and the "
-        "current verdicts.",
-        (
-            Port("source", "file", "Result", "A GeoPackage that Sealane wrote.", suffixes=(".gpkg",)),
-            output(
-                "Exported file", "The file to write; its ending gives the format.", ".shp", ".gpkg", ".geojson", ".csv"
-            ),
-        ),
-        ExportSettings,
-        "export.run",
+EXPORT = Step(
+    "export",
+    "Export a layer",
+    "Writes one layer of a result as a shapefile, GeoPackage, GeoJSON or CSV, with its times and the current verdicts.",
+    (
+        Port("source", "file", "Result", "A GeoPackage that Sealane wrote.", suffixes=(".gpkg",)),
+        AREA,
+        output("Exported file", "The file to write; its ending gives the format.", ".shp", ".gpkg", ".geojson", ".csv"),
     ),
+    ExportSettings,
+    "export.run",
 )

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +15,10 @@ import pyogrio
 import shapely
 
 from ..base.errors import DISK_FULL, UserError
-from ..base.results import holds_layers, write_info
-from ..tracks.table import run_index
+from ..base.results import holds_layers, write_record
+from ..base.schema import Field, Layout
+
+ARROW_TYPES = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
 
 
 @dataclass(frozen=True)
@@ -23,52 +27,97 @@ class Layer:
     geometries: np.ndarray  # of shapely objects
     fields: Mapping[str, Any]  # numpy or Arrow arrays; NaN is written as null, objects as text
 
+    def table(self) -> pa.Table:
+        columns = {name: _arrow(values) for name, values in self.fields.items()}
+        return pa.table({**columns, "geom": pa.array(shapely.to_wkb(self.geometries), pa.large_binary())})
+
+    def rows(self) -> list[Any]:
+        """The fields of each feature, and its `shape`."""
+        return [
+            row | {"shape": shape}
+            for row, shape in zip(self.table().drop_columns("geom").to_pylist(), self.geometries, strict=True)
+        ]
+
+    def with_fields(self, declared: Sequence[Field], rows: Sequence[Mapping[str, Any]]) -> Layer:
+        added = {one.name: _arrow([row[one.name] for row in rows], one.kind) for one in declared}
+        return replace(self, fields={**self.fields, **added})
+
+    def only(self, kept: np.ndarray) -> Layer:
+        return Layer(
+            self.geometry_type,
+            self.geometries[kept],
+            {name: _arrow(values).filter(kept) for name, values in self.fields.items()},
+        )
+
 
 def timestamps(time_s: np.ndarray) -> pa.Array:
     """A field of UTC times from seconds since 1970."""
     return pa.array(np.round(np.asarray(time_s) * 1000).astype(np.int64), pa.timestamp("ms", tz="UTC"))
 
 
-def lines(lon: np.ndarray, lat: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+def track_lines(lon: np.ndarray, lat: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     """One line per run. A line over the date line goes on past 180°, not back round the world."""
     if len(lon) == 0:
         return np.empty(0, dtype=object)
-    run = run_index(offsets)
+    run = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
     laps = np.cumsum(np.round(np.diff(lon, prepend=lon[0]) / 360))
     lon = lon - 360 * (laps - laps[offsets[:-1]][run])
     return np.asarray(shapely.linestrings(lon, lat, indices=run))
 
 
-def write_geopackage(path: Path, layers: Mapping[str, Layer], info: dict[str, Any]) -> None:
-    """Write a new file; give it the path from `atomic.replacing`, and `info` from `results.provenance`."""
+def as_declared(layout: Layout, geometries: Any, columns: Mapping[str, Any]) -> Layer:
+    """The layout's fields, in its order and with its types. A time comes as seconds since 1970."""
+    fields = {
+        one.name: timestamps(columns[one.name]) if one.kind is datetime else _arrow(columns[one.name], one.kind)
+        for one in layout.fields
+    }
+    return Layer(layout.geometry, np.array(geometries, object), fields)
+
+
+def from_rows(layout: Layout, geometries: Any, rows: Sequence[Mapping[str, Any]]) -> Layer:
+    return as_declared(layout, geometries, {one.name: [row[one.name] for row in rows] for one in layout.fields})
+
+
+def write_geopackage(path: Path, layers: Mapping[str, Layer], record: Mapping[str, object]) -> None:
+    """Write a new file; give it the path from `atomic.replacing`, and a record from `results.provenance`."""
     for name, layer in layers.items():
         write_layer(path, name, layer)
-    write_info(path, info)
+    write_record(path, record)
 
 
 def write_layer(path: Path, name: str, layer: Layer, driver: str = "GPKG", **options: Any) -> None:
-    columns = {field: _arrow(values) for field, values in layer.fields.items()}
-    table = pa.table({**columns, "geom": pa.array(shapely.to_wkb(layer.geometries), pa.binary())})
-    write_rows(path, name, layer.geometry_type, table, lambda: len(table), driver, **options)
+    write_tables(path, name, layer.geometry_type, iter([layer.table()]), driver, **options)
 
 
-def write_rows(
-    path: Path, name: str, geometry_type: str, rows: Any, count: Callable[[], int], driver: str = "GPKG", **options: Any
+def write_tables(
+    path: Path, name: str, geometry_type: str, tables: Iterator[pa.Table], driver: str = "GPKG", **options: Any
 ) -> None:
-    """Write an Arrow table or stream whose column `geom` is WKB. `count` says afterwards how many rows it had."""
+    """Write tables whose column `geom` is WKB as one layer, holding one at a time."""
+    first, sizes, failures = next(tables), [], []
+
+    def batches() -> Iterator[pa.RecordBatch]:
+        try:
+            for table in chain([first], tables):
+                sizes.append(len(table))
+                yield from table.to_batches()
+        except BaseException as failure:  # GDAL would pass on only its text
+            failures.append(failure)
+            raise
+
+    rows = pa.RecordBatchReader.from_batches(first.schema, batches())
     shape = {"geometry_name": "geom", "geometry_type": geometry_type, "crs": "EPSG:4326"}
     try:
         before = pyogrio.read_info(path, layer=name)["features"] if options.get("append") else 0
         pyogrio.write_arrow(rows, path, layer=name, driver=driver, **shape, **options)
         # GDAL commits and builds the index as it closes the file, and says nothing if that fails.
         info = pyogrio.read_info(path, layer=name if driver == "GPKG" else None, force_feature_count=True)
-        whole = info["features"] == before + count() and (
+        whole = info["features"] == before + sum(sizes) and (
             driver != "GPKG" or info["capabilities"]["fast_spatial_filter"]
         )
     except (RuntimeError, OSError):  # pyogrio's errors are all of the first kind
         whole = False
-    if not whole:
-        raise UserError(DISK_FULL)
+    if failures or not whole:
+        raise failures[0] if failures else UserError(DISK_FULL)
 
 
 def layer_names(path: Path) -> list[str]:
@@ -77,7 +126,7 @@ def layer_names(path: Path) -> list[str]:
     if holds_layers(path):
         names = [name for name, geometry_type in pyogrio.list_layers(path) if geometry_type]
     if not names:
-        raise UserError(f"'{path}' is missing or is no GeoPackage: choose a Sealane result.")
+        raise UserError("'{path}' is missing or is no GeoPackage: choose a Sealane result.", path=path)
     return names
 
 
@@ -85,14 +134,16 @@ def read_layer(path: Path, name: str, **options: Any) -> Layer:
     """A layer that Sealane wrote; its fields come as Arrow arrays."""
     names = layer_names(path)
     if name not in names:
-        raise UserError(f"'{path}' has no layer '{name}': choose from {', '.join(names)}.")
+        raise UserError(
+            "'{path}' has no layer '{name}': choose from {names}.", path=path, name=name, names=", ".join(names)
+        )
     about, table = pyogrio.read_arrow(path, layer=name, **options)
     geometries = shapely.from_wkb(table[about["geometry_name"]].to_numpy())
     return Layer(about["geometry_type"], geometries, {field: table[field] for field in about["fields"]})
 
 
-def _arrow(values: Any) -> pa.Array | pa.ChunkedArray:
-    if isinstance(values, pa.Array | pa.ChunkedArray):
-        return values
-    values = np.asarray(values)
-    return pa.array(values, pa.string() if values.dtype.kind in "OU" else None, from_pandas=True)
+def _arrow(values: Any, kind: type | None = None) -> pa.Array | pa.ChunkedArray:
+    if not isinstance(values, pa.Array | pa.ChunkedArray):
+        is_text = isinstance(values, np.ndarray) and values.dtype.kind in "OU"
+        values = pa.array(values, pa.string() if is_text else None, from_pandas=True)
+    return values.cast(ARROW_TYPES[kind]) if kind else values

@@ -1,11 +1,11 @@
-"""Open a layer that the analyst supplies, such as zones or gates, or say what is wrong with it."""
+"""A layer that the analyst supplies, such as zones, gates or an area: in degrees, valid and whole at the date line."""
 
 from __future__ import annotations
 
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pyogrio
@@ -14,42 +14,84 @@ import shapely
 from pyogrio.errors import DataLayerError, DataSourceError
 
 from ..base.errors import UserError
+from ..base.words import Text, say
+from ..geo.dateline import longest_edge, spans_date_line
 
 _GDAL_TYPES = {"line": ("LineString", "Curve", "Unknown"), "polygon": ("Polygon", "Unknown")}
 
 
 @dataclass(frozen=True)
 class Shapes:
-    geometries: np.ndarray  # in `crs`; None where a feature has none
-    crs: str
+    geometries: np.ndarray  # None where a feature has none
     fields: list[tuple[str, np.ndarray]]
 
 
-def read_shapes(path: Path, thing: str, kind: Literal["line", "polygon"], most: int, most_vertices: int) -> Shapes:
-    """`thing` is the analyst's word for one feature. Of several layers, the one with its plural is read."""
+def read_shapes(
+    path: Path, name: str, things: Text, kind: Literal["line", "polygon"], most: int, most_vertices: int
+) -> Shapes:
+    """`things` is the analyst's word for the features. Of several layers, the one called `name` is read."""
+    words = {"file": path.name, "things": things, "shapes": say("lines") if kind == "line" else say("polygons")}
     if not path.exists():
-        raise UserError(f"The {thing}s file '{path}' does not exist: check the path.")
+        raise UserError("'{path}' does not exist: check the path.", path=path)
     try:
         about, _, wkb, columns = pyogrio.raw.read(
-            path, layer=_layer(path, f"{thing}s", kind), force_2d=True, max_features=most + 1, datetime_as_string=True
+            path, layer=_layer(path, name, kind), force_2d=True, max_features=most + 1, datetime_as_string=True
         )
     except (DataSourceError, DataLayerError, UnicodeError):
-        raise UserError(f"'{path.name}' is no readable {kind} layer: save the {thing}s as a GeoPackage.") from None
+        raise UserError(
+            "'{file}' is no readable layer of {shapes}: save the {things} as a GeoPackage.", **words
+        ) from None
     geometries = shapely.from_wkb([] if wkb is None else wkb, on_invalid="fix")
     if len(geometries) > most:
-        raise UserError(f"'{path.name}' has more than {most:,} {thing}s: keep those of your area.")
+        raise UserError("'{file}' has more than {most:,} {things}: keep those that you need.", most=most, **words)
     if path.suffix.lower() in (".geojson", ".json") and _features_written(path) > len(geometries):
-        raise UserError(f"'{path.name}' has features that cannot be read: give each one the type 'Feature'.")
+        raise UserError("'{file}' has features that cannot be read: give each one the type 'Feature'.", file=path.name)
     if shapely.get_num_coordinates(geometries).sum() > most_vertices:
-        raise UserError(f"'{path.name}' has more than {most_vertices:,} vertices: simplify the {kind}s.")
-    dimension, other = (1, "polygons") if kind == "line" else (2, "lines")
-    if not np.isin(shapely.get_dimensions(geometries), (-1, dimension)).all():
-        raise UserError(f"'{path.name}' holds points or {other}: {thing}s must be {kind}s.")
+        raise UserError("'{file}' has more than {most:,} vertices: simplify the {shapes}.", most=most_vertices, **words)
+    if not np.isin(shapely.get_dimensions(geometries), (-1, 1 if kind == "line" else 2)).all():
+        raise UserError("'{file}' holds other shapes: {things} must be {shapes}.", **words)
     if not (shapely.length(geometries) > 0).any():
-        raise UserError(f"'{path.name}' holds no {thing}: draw one, or choose a {kind} layer.")
+        raise UserError("'{file}' holds no {things}: draw some, or choose a layer of {shapes}.", **words)
     if not about["crs"]:
-        raise UserError(f"'{path.name}' has no coordinate system: assign one and save the layer again.")
-    return Shapes(geometries, about["crs"], list(zip(about["fields"], columns, strict=True)))
+        raise UserError("'{file}' has no coordinate system: assign one and save the layer again.", file=path.name)
+    transformer = to_degrees(about["crs"], path.name)
+    shapes = np.array([shape and _in_degrees(shape, transformer, path) for shape in geometries], object)
+    if kind == "polygon":
+        shapes = shapely.make_valid(shapes, method="structure", keep_collapsed=False)
+    return Shapes(shapes, list(zip(about["fields"], columns, strict=True)))
+
+
+def to_degrees(crs: str, file: str) -> Any:
+    """A transformer from `crs` to longitude and latitude; None if there is nothing to do."""
+    if not crs or crs.upper() in ("EPSG:4326", "OGC:CRS84"):
+        return None
+    import pyproj  # most AIS is in degrees, and loads sooner without it
+
+    try:
+        if pyproj.CRS(crs).name.lower().startswith("undefined"):
+            raise UserError("'{file}' names no CRS: assign one to the layer.", file=file)
+        return pyproj.Transformer.from_crs(crs, "EPSG:4326", always_xy=True)
+    except pyproj.exceptions.ProjError:
+        raise UserError(
+            "The CRS of '{file}' ('{crs}') is not known: name one such as EPSG:32618.", file=file, crs=crs[:60]
+        ) from None
+
+
+def _in_degrees(shape: shapely.Geometry, transformer: Any, path: Path) -> shapely.Geometry:
+    degrees = shapely.transform(shape, transformer.transform, interleaved=False) if transformer else shape
+    corners = shapely.get_coordinates(degrees)
+    if not (np.abs(corners) <= (540, 90)).all():
+        raise UserError("'{file}' lies off the Earth in its coordinate system: assign the right one.", file=path.name)
+    is_across = spans_date_line(corners[:, 0].tolist())
+    if transformer and transformer.source_crs.is_projected:
+        dense = shapely.segmentize(
+            shape, longest_edge(shape.length, transformer.source_crs.axis_info[0].unit_conversion_factor)
+        )
+        curved = shapely.transform(dense, transformer.transform, interleaved=False)
+        # An edge that jumps the rim of its map is not meant to run back across it.
+        if spans_date_line(shapely.get_coordinates(curved)[:, 0].tolist()) or not is_across:
+            degrees = curved
+    return shapely.transform(degrees, lambda x, y: (x % 360, y), interleaved=False) if is_across else degrees
 
 
 def _layer(path: Path, wanted: str, kind: str) -> str | None:
@@ -57,7 +99,12 @@ def _layer(path: Path, wanted: str, kind: str) -> str | None:
     names = [name for name, gdal_type in layers if any(word in (gdal_type or "") for word in _GDAL_TYPES[kind])]
     named = [name for name in names if name.lower() == wanted]
     if len(names) > 1 and not named:
-        raise UserError(f"'{path.name}' has several {kind} layers ({', '.join(names)}): name the right one '{wanted}'.")
+        raise UserError(
+            "'{file}' has several layers ({names}): name the right one '{wanted}'.",
+            file=path.name,
+            names=", ".join(names),
+            wanted=wanted,
+        )
     return str((named or names)[0]) if names else None
 
 

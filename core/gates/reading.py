@@ -5,21 +5,21 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import shapely
 
-from ..ais.positions import to_degrees
 from ..base.errors import UserError
+from ..base.words import say
 from ..files.shapes import read_shapes
+from ..geo.area import brought_near
 from ..geo.geodesy import bearing_deg, distance_m
-from ..tracks.reading import near
+from ..tracks.cuts import segments_of
+from .steps import COMPASS, INBOUND, OUTBOUND
 
 MAX_GATES = 1000
-MAX_VERTICES = 200_000
+_MAX_VERTICES = 200_000
 _NAME_FIELDS = ("name", "gate", "label", "名称")
-_COMPASS = ("northbound", "eastbound", "southbound", "westbound")
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,10 +31,7 @@ class Gate:
 
     @cached_property
     def segments(self) -> np.ndarray:
-        """Indexed by segment, by its start or end, and by longitude or latitude."""
-        points, part = shapely.get_coordinates(shapely.get_parts(self.line), return_index=True)
-        real = (np.diff(part) == 0) & np.diff(points, axis=0).any(axis=1)
-        return np.stack([points[:-1][real], points[1:][real]], axis=1)
+        return segments_of(shapely.get_parts(self.line))
 
     @cached_property
     def along_m(self) -> np.ndarray:
@@ -45,20 +42,15 @@ class Gate:
     def length_m(self) -> float:
         return float(self.along_m[-1])
 
-    @property
-    def middle(self) -> float:
-        west, _, east, _ = self.line.bounds
-        return float(west + east) / 2
-
     @cached_property
     def directions(self) -> dict[int, str]:
         """The words for crossing from left to right (1), as seen from the gate's start, and back (-1)."""
         start, end = self.segments[0, 0], self.segments[-1, 1]
         if (start == end).all():
             outwards = 1 if shapely.is_ccw(shapely.LineString([*self.segments[:, 0], end])) else -1
-            return {outwards: "outbound", -outwards: "inbound"}
+            return {outwards: OUTBOUND, -outwards: INBOUND}
         quarter = round(float(bearing_deg(*start, *end)) / 90) + 1
-        return {1: _COMPASS[quarter % 4], -1: _COMPASS[(quarter + 2) % 4]}
+        return {1: COMPASS[quarter % 4], -1: COMPASS[(quarter + 2) % 4]}
 
     def place(self, offset_m: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The points at these distances from the start, and the segment of each."""
@@ -69,8 +61,7 @@ class Gate:
 
 
 def read_gates(path: Path) -> list[Gate]:
-    layer = read_shapes(path, "gate", "line", MAX_GATES, MAX_VERTICES)
-    transformer = to_degrees(layer.crs, path.name)
+    layer = read_shapes(path, "gates", say("gates"), "line", MAX_GATES, _MAX_VERTICES)
     labels = [column for wanted in _NAME_FIELDS for name, column in layer.fields if name.strip().lower() == wanted]
     gates: dict[str, Gate] = {}
     for row, shape in enumerate(layer.geometries):
@@ -79,33 +70,15 @@ def read_gates(path: Path) -> list[Gate]:
         name = next(filter(None, given), "")
         if shape is None or not shape.length:
             if name:
-                raise UserError(f"The gate '{name}' has no length: draw its line, or delete it.")
+                raise UserError("The gate '{name}' has no length: draw its line, or delete it.", name=name)
             continue
         name = name or f"Gate {row + 1}"
         while name in gates:
             name = f"{name} ({row + 1})"
-        gates[name] = Gate(name, _in_degrees(shape, transformer, path))
+        line = shapely.MultiLineString([part for part in shapely.get_parts(shapely.get_parts(shape)) if part.length])
+        if line.bounds[2] - line.bounds[0] > 90:
+            raise UserError(
+                "A gate in '{file}' spans more than 90° of longitude: cut it into shorter gates.", file=path.name
+            )
+        gates[name] = Gate(name, brought_near(line, 0))
     return list(gates.values())
-
-
-def _in_degrees(shape: shapely.Geometry, transformer: Any, path: Path) -> shapely.MultiLineString:
-    parts = []
-    for part in shapely.get_parts(shapely.get_parts(shape)):
-        if not part.length:
-            continue
-        points = shapely.get_coordinates(part)
-        if transformer:
-            points = np.column_stack(transformer.transform(*points.T))
-        if not (np.abs(points) <= (540, 90)).all():
-            raise UserError(f"'{path.name}' lies off the Earth in its coordinate system: assign the right one.")
-        if transformer and transformer.source_crs.is_projected:
-            # A line that is straight on the layer's map is curved in degrees, unless it jumps the map's edge.
-            dense = shapely.get_coordinates(shapely.segmentize(part, max(part.length / 200, 500)))
-            curve = np.column_stack(transformer.transform(*dense.T))
-            points = curve if np.ptp(np.unwrap(curve[:, 0], period=360)) < 180 else points
-        parts.append(points)
-    start = float(near(parts[0][0, 0], 0))
-    line = shapely.MultiLineString([np.column_stack([near(part[:, 0], start), part[:, 1]]) for part in parts])
-    if line.bounds[2] - line.bounds[0] > 90:
-        raise UserError(f"A gate in '{path.name}' spans more than 90° of longitude: cut it into shorter gates.")
-    return line

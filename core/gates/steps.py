@@ -1,34 +1,21 @@
-from __future__ import annotations
+"""The gates step, its result, and the study's own layer of gates."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime
+from typing import TypedDict
 
-from ..base.settings import Settings, setting
+from ..base.outcome import Outcome
+from ..base.schema import LENGTH, MMSI, N_CROSSINGS, N_VESSELS, VOYAGE_ID, Field, Layout, Result
+from ..base.scope import AREA, LegSettings, ScopeSettings
+from ..base.settings import setting
 from ..base.steps import STUDY, Port, Step, output
-from ..base.vessels import SHIP_TYPES
+from ..base.vessels import SHIP_FIELDS
+from ..base.words import say
 
 
 @dataclass(frozen=True)
-class TrafficSettings(Settings):
-    ship_types: tuple[str, ...] = setting(
-        (), "Ship types", "Count only ships of these types; all if none is chosen.", choices=SHIP_TYPES
-    )
-    start: str = setting("", "From", "Count only from this date or time on (UTC).", editor="datetime", advanced=True)
-    end: str = setting(
-        "", "Until", "Count only up to this time, or to the end of this date (UTC).", editor="datetime", advanced=True
-    )
-    unseen_min: float = setting(
-        5.0,
-        "Longest trusted leg",
-        "A leg between two fixes that takes longer than this, and is over 1 km long, is unobserved: "
-        "it may cut across land, so it is counted apart.",
-        unit="min",
-        within=(0.1, 10_080),
-        advanced=True,
-    )
-
-
-@dataclass(frozen=True)
-class GateSettings(TrafficSettings):
+class GateSettings(LegSettings, ScopeSettings):
     clear_m: float = setting(
         10.0,
         "Clear of the gate",
@@ -41,34 +28,79 @@ class GateSettings(TrafficSettings):
     bins: int = setting(20, "Histogram bars", "The number of bars across each gate.", within=(1, 200), advanced=True)
 
 
-@dataclass(frozen=True)
-class DensitySettings(TrafficSettings):
-    cell_m: float | None = setting(
-        None, "Cell size", "The side of a cell. Unset, it suits the extent.", unit="m", within=(1, 1_000_000)
-    )
-    bbox: str = setting("", "Area", "Map only west,south,east,north, in degrees.", editor="bbox")
-    stopped: bool = setting(False, "Include ships at rest", "Also count the time at berth and at anchor.")
+class WayCount(TypedDict):
+    """One direction through a gate. Crossings on unobserved legs are in `n_unseen` alone."""
+
+    way: int
+    direction: str
+    n_crossings: int
+    n_unseen: int
+    n_vessels: int
+    per_day: float | None
+    mean_sog: float | None
+    mean_offset_m: float | None
+    sd_offset_m: float | None
+    ship_types: dict[str, int]
+    histogram: list[int]
 
 
-STEPS: tuple[Step, ...] = (
-    Step(
-        "gates",
-        "Count traffic at gates",
-        "Lists every crossing of each gate, with counts by direction and ship type and a histogram across the gate.",
-        (
-            STUDY,
-            Port("gates", "lines", "Gates", "Lines in any CRS, straight or bent, named by a field name.", ("--gates",)),
-            output("Crossings", "The GeoPackage to write, with the layers crossings, gates and histograms.", ".gpkg"),
-        ),
-        GateSettings,
-        "gates.run",
+class GateCount(TypedDict):
+    name: str
+    length_m: float
+    ends: list[list[float]]
+    n_crossings: int
+    n_unseen: int
+    n_vessels: int
+    per_day: float | None
+    ways: list[WayCount]
+
+
+class GatesOutcome(Outcome):
+    gates: list[GateCount]
+
+
+_STEP = Step(
+    "gates",
+    "Count traffic at gates",
+    "Lists every crossing of each gate, with counts by direction and ship type and a histogram across the gate.",
+    (
+        STUDY,
+        Port("gates", "lines", "Gates", "Lines in any CRS, straight or bent, named by a field name.", ("--gates",)),
+        AREA,
+        output("Crossings", "The GeoPackage to write, with the layers crossings, gates and histograms.", ".gpkg"),
     ),
-    Step(
-        "density",
-        "Map traffic density",
-        "Shares the time of each leg among the cells that it crosses, and writes ship-hours per km² as a GeoTIFF.",
-        (STUDY, output("Density", "The GeoTIFF to write: band 1 has all legs, band 2 the observed.", ".tif", ".tiff")),
-        DensitySettings,
-        "density.run",
-    ),
+    GateSettings,
+    "gates.run",
+)
+COMPASS = say("northbound"), say("eastbound"), say("southbound"), say("westbound")
+INBOUND, OUTBOUND = say("inbound"), say("outbound")
+FIRST_WAYS = (*COMPASS[:2], INBOUND)  # listed first, and in the first colour
+_DIRECTIONS: Mapping[str, str] = {words: words for words in (*COMPASS, INBOUND, OUTBOUND)}
+_GATE_ID, _GATE = Field("gate_id", int, "Gate number"), Field("gate", str, "Gate")
+_DIRECTION, _NAME = Field("direction", str, "Direction", choices=_DIRECTIONS), Field("name", str, "Gate")
+_CROSSING_FIELDS = [
+    *(_GATE_ID, _GATE, Field("time", datetime, "Time (UTC)"), _DIRECTION),
+    *(Field("way", int, "To the right (1) or left (-1)"), MMSI, *SHIP_FIELDS),
+    Field("sog", float, "Speed (kn)"),
+    Field("cog", float, "Course (°)"),
+    Field("offset_m", float, "Offset (m)"),
+    Field("leg_s", float, "Time between the fixes (s)"),
+    Field("observed", bool, "On an observed leg"),
+    VOYAGE_ID,
+]
+_GATE_FIELDS = [
+    *(_GATE_ID, _NAME, N_CROSSINGS, Field("n_unseen", int, "Crossings on unobserved legs"), N_VESSELS),
+    *(Field("per_day", float, "Crossings per day"), LENGTH),
+    Field("to_right", str, "To the right is", choices=_DIRECTIONS),
+    Field("n_right", int, "Crossings to the right"),
+    Field("to_left", str, "To the left is", choices=_DIRECTIONS),
+    Field("n_left", int, "Crossings to the left"),
+]
+_OFFSETS = Field("from_m", float, "From offset (m)"), Field("to_m", float, "To offset (m)")
+CROSSINGS = Layout("crossings", "Point", "Crossings", _CROSSING_FIELDS)
+COUNTED_GATES = Layout("gates", "MultiLineString", "Gates", _GATE_FIELDS)
+BARS = Layout("histograms", "Polygon", "Traffic across gates", [_GATE_ID, _GATE, _DIRECTION, *_OFFSETS, N_CROSSINGS])
+GATES = Result("gates", "Gates", "gates.gpkg", [CROSSINGS, COUNTED_GATES, BARS], _STEP, "gates", "gates.report")
+OWN_GATES = Result(
+    "gate_lines", "Drawn gates", "gate_lines.gpkg", [Layout("gate_lines", "LineString", "Drawn gates", [_NAME])]
 )

@@ -116,3 +116,15 @@ def pairs(
 
 def to_one(kind: int, lines: np.ndarray, centre: np.ndarray) -> np.ndarray:
     return pairs(kind, lines, np.arange(len(lines)), centre[None], np.zeros(len(lines)))
+
+
+@njit(cache=True)
+def strides(offsets: np.ndarray, xyz: np.ndarray, stride_m: float) -> np.ndarray:
+    """Marks each run's first fix, and every fix that is `stride_m` from the last mark: a track without its jitter."""
+    marked = np.zeros(len(xyz), np.bool_)
+    for run in range(len(offsets) - 1):
+        last = offsets[run]
+        for i in range(offsets[run], offsets[run + 1]):
+            if i == last or gap(xyz, i, xyz, last) >= stride_m:
+                marked[i], last = True, i
+    return marked

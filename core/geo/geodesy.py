@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 KNOT_MS = 1852 / 3600
 RADIUS_M = 6_371_008.8
+DEGREE_M = RADIUS_M * np.pi / 180
 _A = 6_378_137.0
 _E2 = 6.694_379_990_14e-3
 
@@ -32,6 +35,16 @@ def to_lonlat(xyz: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def distance_m(lon1: ArrayLike, lat1: ArrayLike, lon2: ArrayLike, lat2: ArrayLike) -> np.ndarray:
     chord = np.linalg.norm(to_xyz(lon2, lat2) - to_xyz(lon1, lat1), axis=-1)
     return np.asarray(2 * RADIUS_M * np.arcsin(np.minimum(chord / (2 * RADIUS_M), 1.0)))
+
+
+def knots(metres: Any, seconds: Any) -> np.ndarray:
+    """The speed made good, and so every mean speed: length over duration."""
+    return np.asarray(metres / np.maximum(seconds, 1e-3) / KNOT_MS)
+
+
+def degree_sides_m(lat: float) -> np.ndarray:
+    """A degree of longitude and one of latitude, true to 0.6%: enough to draw with, or to compare with a margin."""
+    return np.array([max(np.cos(np.radians(lat)), 0.02), 1]) * DEGREE_M
 
 
 def east_north(xyz: np.ndarray, lon0: ArrayLike, lat0: ArrayLike) -> tuple[np.ndarray, np.ndarray]:

@@ -9,14 +9,16 @@ import shapely
 from scipy.ndimage import gaussian_filter1d, median_filter
 
 from ..geo import geodesy
-from .paths import Paths, Route, arc_m, stations
+from ..geo.dateline import near
+from ..geo.polylines import arc_m, stations
+from .paths import Paths, Route
 from .sections import Sections, cross
 
 HELD = 0.9
 _MARGIN_M = 4.0
 
 
-def measure(route: Route, paths: Paths) -> Sections:
+def sections_of(route: Route, paths: Paths) -> Sections:
     return cross(stations(route.line, 60.0, 150), paths, route.members, max(500.0, 0.25 * arc_m(route.line)[-1]))
 
 
@@ -32,7 +34,7 @@ def corridor(route: Route, sections: Sections) -> shapely.Polygon:
 
     lon0 = geodesy.to_lonlat(route.line[0])[0]
     lon, lat = geodesy.to_lonlat(np.stack([port[:-1], port[1:], starboard[1:], starboard[:-1]], axis=1))
-    slabs = shapely.convex_hull(shapely.multipoints(np.stack([lon0 + geodesy.wrap_deg(lon - lon0), lat], axis=-1)))
+    slabs = shapely.convex_hull(shapely.multipoints(np.stack([near(lon, lon0), lat], axis=-1)))
     band = shapely.union_all(shapely.buffer(slabs, 1e-7, join_style="bevel"))
     return max(shapely.get_parts(band), key=lambda part: part.area)
 

@@ -9,9 +9,10 @@ from string import ascii_uppercase
 import numpy as np
 from sklearn.cluster import AgglomerativeClustering
 
-from .matching import pair_off
-from .methods.gru.clustering import LOOSE, tolerance_m
-from .paths import Route, groups, resample
+from ..geo.polylines import resample
+from ..tracks.ranges import groups
+from .matching import LOOSE, pair_off, tolerance_m
+from .paths import Route
 
 _PLACE_M = 500.0  # the widest that one place may be: a terminal with its berths
 

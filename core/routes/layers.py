@@ -1,4 +1,4 @@
-"""The layers of a routes result. docs/formats.md lists their fields."""
+"""The layers of a routes result, each as its shapes and its columns."""
 
 from __future__ import annotations
 
@@ -9,24 +9,32 @@ import numpy as np
 import pyarrow as pa
 import shapely
 
-from ..base.vessels import SHIP_TYPES
-from ..files import gis
-from ..files.gis import Layer
+from ..base.vessels import SHIP_FIELDS, SHIP_MEASURES, SHIP_TYPES
+from ..files.gis import track_lines
 from ..geo import geodesy
-from ..tracks.table import gather, offsets_of
+from ..geo.geodesy import knots
+from ..geo.polylines import arc_m, unit
+from ..tracks.ranges import expand, offsets_of
 from .ends import Ends
-from .paths import Found, Paths, Route, Stretches, arc_m, unit
+from .paths import Found, Paths, Route, Stretches
 from .sections import Sections
 from .selection import Selection
 
+Features = tuple[Any, dict[str, Any]]
 
-def routes_layer(found: Found, sections: list[Sections], ends: Ends, chosen: Selection, whole_voyages: bool) -> Layer:
+
+def routes_layer(
+    found: Found, sections: list[Sections], ends: Ends, chosen: Selection, whole_voyages: bool
+) -> Features:
     paths, routes = chosen.paths, found.routes
     voyages = [np.unique(route.members.voyage) for route in routes]
     n_voyages = np.array([len(rows) for rows in voyages], np.int64)
     sailed_m = np.array([route.members.length_m.sum() for route in routes])
     starts, stops = np.array(ends.names, object)[ends.of_route].T
-    ship_m, ship_type = chosen.ships["length_m"].to_numpy().astype(float), chosen.ships["ship_type"].to_numpy()
+    ships = {name: chosen.ships[name].to_numpy() for name in chosen.ships.column_names}
+    sailed_s = np.array(
+        [np.ptp(paths.at(route.members.spread(2), paths.tracks.time_s), axis=1).sum() for route in routes]
+    )
     fields = {
         "route_id": np.arange(len(routes)),
         "name": starts + " → " + stops,
@@ -37,42 +45,43 @@ def routes_layer(found: Found, sections: list[Sections], ends: Ends, chosen: Sel
         "n_vessels": np.array([len(set(paths.tracks.mmsi[rows])) for rows in voyages], np.int64),
         "per_day": n_voyages / chosen.observed_days,
         "share": n_voyages / len(paths) if whole_voyages else sailed_m / paths.whole().length_m.sum(),
-        "mean_sog": _mean_sog(paths, routes),
+        "mean_sog": knots(sailed_m, sailed_s),
         "mean_cog": np.array([_course_deg(route.line[0], route.line[-1] - route.line[0]) for route in routes]),
         "length_m": np.array([arc_m(route.line)[-1] for route in routes]),
         "spread_m": np.array([_spread_m(across) for across in sections]),
-        "ship_length_m": np.array([_mean_known(ship_m[rows]) for rows in voyages]),
-        "ship_types": np.array([_mix(ship_type[rows]) for rows in voyages], object),
+        **{one.name: np.array([_mean_known(ships[one.name][rows]) for rows in voyages]) for one in SHIP_MEASURES},
+        "ship_types": np.array([_mix(ships["ship_type"][rows]) for rows in voyages], object),
     }
-    return Layer("LineString", _lines([route.line for route in routes]), fields)
+    return _lines([route.line for route in routes]), fields
 
 
-def per_route_layer(geometry_type: str, geometries: Any) -> Layer:
-    return Layer(geometry_type, np.array(geometries, object), {"route_id": np.arange(len(geometries))})
+def per_route(shapes: Any) -> Features:
+    return shapes, {"route_id": np.arange(len(shapes))}
 
 
-def decoded_layer(routes: list[Route]) -> Layer:
-    return per_route_layer("LineString", _lines([route.decoded for route in routes if route.decoded is not None]))
+def decoded_layer(routes: list[Route]) -> Features:
+    return per_route(_lines([route.decoded for route in routes if route.decoded is not None]))
 
 
-def clusters_layer(found: Found, paths: Paths, furthest_m: np.ndarray) -> Layer:
+def clusters_layer(found: Found, paths: Paths, furthest_m: np.ndarray) -> Features:
     parts = [found.noise, *(route.members for route in found.routes)]
     stretches = Stretches.join(parts)
     route_id = np.repeat(np.arange(-1, len(found.routes)), [len(part) for part in parts])
     return _stretches_layer(stretches, paths, furthest_m, route_id=route_id)
 
 
-def off_route_layer(chosen: Selection, furthest_m: np.ndarray, limit_m: float) -> Layer:
+def off_route_layer(chosen: Selection, furthest_m: np.ndarray, limit_m: float) -> Features:
     worst_first = np.argsort(-furthest_m, kind="stable")[: (furthest_m > limit_m).sum()]
-    rank, name = np.arange(1, len(worst_first) + 1), chosen.ships["name"].take(worst_first)
-    return _stretches_layer(chosen.paths.whole()[worst_first], chosen.paths, furthest_m, rank=rank, name=name)
+    ships = {one.name: chosen.ships[one.name].take(worst_first) for one in SHIP_FIELDS}
+    rank = np.arange(1, len(worst_first) + 1)
+    return _stretches_layer(chosen.paths.whole()[worst_first], chosen.paths, furthest_m, rank=rank, **ships)
 
 
-def ends_layer(ends: Ends) -> Layer:
-    return Layer("Point", shapely.points(*geodesy.to_lonlat(ends.xyz)), {"name": np.array(ends.names, object)})
+def ends_layer(ends: Ends) -> Features:
+    return shapely.points(*geodesy.to_lonlat(ends.xyz)), {"name": ends.names}
 
 
-def points_layer(all_sections: list[Sections], paths: Paths) -> Layer:
+def points_layer(all_sections: list[Sections], paths: Paths) -> Features:
     """The typical track: mean course and speed of the voyages that cross each section."""
     route_id, xyz, along_m, count, sog, cog = [], [], [], [], [], []
     for index, sections in enumerate(all_sections):
@@ -93,13 +102,13 @@ def points_layer(all_sections: list[Sections], paths: Paths) -> Layer:
         "mean_sog": np.array(sog),
         "mean_cog": _course_deg(points, np.reshape(cog, (-1, 3))),
     }
-    return Layer("Point", shapely.points(*geodesy.to_lonlat(points)), fields)
+    return shapely.points(*geodesy.to_lonlat(points)), fields
 
 
-def _stretches_layer(stretches: Stretches, paths: Paths, furthest_m: np.ndarray, **more: Any) -> Layer:
+def _stretches_layer(stretches: Stretches, paths: Paths, furthest_m: np.ndarray, **more: Any) -> Features:
     # From the fix at or before the start to the one at or after the stop, both then moved onto the ends.
     last = np.minimum(np.searchsorted(paths.along, stretches.stop), paths.tracks.offsets[stretches.voyage + 1] - 1)
-    fixes, offsets = gather(paths.leg_at(stretches.start), last + 1)
+    fixes, offsets = expand(paths.leg_at(stretches.start), last + 1)
     xyz = paths.xyz[fixes]
     xyz[offsets[:-1]], xyz[offsets[1:] - 1] = paths.at(stretches.start), paths.at(stretches.stop)
     tracks = paths.tracks
@@ -107,28 +116,16 @@ def _stretches_layer(stretches: Stretches, paths: Paths, furthest_m: np.ndarray,
         "voyage_id": tracks.voyage_id[tracks.offsets[stretches.voyage]],
         **more,
         "mmsi": tracks.mmsi[stretches.voyage],
-        "start_time": gis.timestamps(paths.at(stretches.start, tracks.time_s)),
-        "end_time": gis.timestamps(paths.at(stretches.stop, tracks.time_s)),
+        "start_time": paths.at(stretches.start, tracks.time_s),
+        "end_time": paths.at(stretches.stop, tracks.time_s),
         "distance_m": furthest_m[stretches.voyage],
     }
-    return Layer("LineString", gis.lines(*geodesy.to_lonlat(xyz), offsets), fields)
+    return track_lines(*geodesy.to_lonlat(xyz), offsets), fields
 
 
 def _lines(lines: list[np.ndarray]) -> np.ndarray:
     xyz = np.concatenate([np.empty((0, 3)), *lines])
-    return gis.lines(*geodesy.to_lonlat(xyz), offsets_of(np.array([len(line) for line in lines])))
-
-
-def _mean_sog(paths: Paths, routes: list[Route]) -> np.ndarray:
-    """Over the time sailed, so that a ship that reports often weighs no more than another."""
-    if not routes:
-        return np.empty(0)
-    sog = (paths.tracks.sog[:-1] + paths.tracks.sog[1:]) / 2
-    leg_s = np.abs(np.diff(paths.tracks.time_s)) * ~np.isnan(sog)
-    members = Stretches.join([route.members for route in routes])
-    firsts = offsets_of(np.array([len(route.members) for route in routes]))[:-1]
-    sums = [np.add.reduceat(paths.total(members, amount), firsts) for amount in (np.nan_to_num(sog) * leg_s, leg_s)]
-    return np.asarray(sums[0] / np.where(sums[1] > 0, sums[1], np.nan))
+    return track_lines(*geodesy.to_lonlat(xyz), offsets_of(np.array([len(line) for line in lines])))
 
 
 def _spread_m(sections: Sections) -> float:

@@ -5,8 +5,9 @@ from __future__ import annotations
 import numpy as np
 from scipy.spatial import KDTree
 
-from ..tracks.table import gather
-from .paths import Paths, Route, Stretches, stations
+from ..geo.polylines import stations
+from ..tracks.ranges import expand
+from .paths import Paths, Route, Stretches
 
 _LEAST_M = 500.0
 
@@ -29,5 +30,5 @@ def usual_limit_m(paths: Paths, routes: list[Route], distances_m: np.ndarray) ->
     if not routes:
         return _LEAST_M
     members = Stretches.join([route.members for route in routes])
-    fixes, _ = gather(paths.leg_at(members.start), paths.leg_at(members.stop) + 1)
+    fixes, _ = expand(paths.leg_at(members.start), paths.leg_at(members.stop) + 1)
     return max(_LEAST_M, round(float(np.quantile(distances_m[fixes], 0.99)), -1))

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ..geo import geodesy
-from ..tracks.table import Tracks, is_observed
-
-POINTS = 32
-"""Whole voyages and routes are compared on this many points, evenly spaced along them."""
+from ..base.outcome import Plot
+from ..base.scope import LegSettings
+from ..geo.polylines import POINTS
+from ..tracks.legs import Legs
+from ..tracks.table import Tracks
+from ..tracks.water import Water
 
 
 @dataclass(frozen=True)
@@ -48,17 +50,14 @@ class Paths:
     tracks: Tracks  # one run per voyage
     xyz: np.ndarray
     along: np.ndarray  # for each fix; rises strictly
-    seen: np.ndarray  # for each fix: whether the leg to the next belongs to the voyage and was observed
+    observed: np.ndarray  # for each fix: whether the leg to the next belongs to the voyage and was observed
 
     @classmethod
-    def of(cls, tracks: Tracks, unseen_s: float) -> Paths:
-        xyz = geodesy.to_xyz(tracks.lon, tracks.lat)
-        leg_m = np.append(np.linalg.norm(np.diff(xyz, axis=0), axis=1), 0.0)
-        seen = is_observed(np.diff(tracks.time_s, append=0), leg_m, unseen_s)
-        last = tracks.offsets[1:] - 1
-        seen[last], leg_m[last] = False, 1.0
-        leg_m = np.maximum(leg_m, 1e-3)
-        return cls(tracks, xyz, np.cumsum(leg_m) - leg_m, seen)
+    def of(cls, tracks: Tracks, settings: LegSettings) -> Paths:
+        legs = Legs(tracks, settings)
+        leg_m = np.maximum(np.linalg.norm(np.diff(legs.xyz, axis=0, append=legs.xyz[-1:]), axis=1), 1e-3)
+        leg_m[tracks.offsets[1:] - 1] = 1.0
+        return cls(tracks, legs.xyz, np.cumsum(leg_m) - leg_m, legs.observed)
 
     def __len__(self) -> int:
         return len(self.tracks)
@@ -88,7 +87,7 @@ class Paths:
         return np.asarray(self.at(stretches.stop, running) - self.at(stretches.start, running))
 
     def unseen_m(self, stretches: Stretches) -> np.ndarray:
-        return self.total(stretches, np.diff(self.along) * ~self.seen[:-1])
+        return self.total(stretches, np.diff(self.along) * ~self.observed[:-1])
 
 
 @dataclass(frozen=True)
@@ -99,50 +98,22 @@ class Route:
 
 
 @dataclass(frozen=True)
+class Search:
+    """What a route method is given."""
+
+    paths: Paths  # the voyages asked for
+    every: Paths  # the whole study's
+    water: Water
+    models: Path | None  # a folder in which it may keep what it has learnt
+
+
+@dataclass(frozen=True)
 class Found:
     """What a route method returns."""
 
     routes: list[Route]
     noise: Stretches
     summary: list[str] = field(default_factory=list)
-    plots: list[dict[str, Any]] = field(default_factory=list)
-    chosen: dict[str, Any] = field(default_factory=dict)  # what was chosen from the data, or measured
-
-
-def arc_m(line: np.ndarray) -> np.ndarray:
-    """The distance along a line to each of its points."""
-    return np.concatenate([[0.0], np.cumsum(np.linalg.norm(np.diff(line, axis=0), axis=1))])
-
-
-def resample(line: np.ndarray, points: int = POINTS) -> np.ndarray:
-    along = arc_m(line)
-    places = np.linspace(0, along[-1], points)
-    return np.stack([np.interp(places, along, axis) for axis in line.T], axis=1)
-
-
-def stations(line: np.ndarray, step_m: float, most: int = 2000) -> np.ndarray:
-    """The line with a point about every `step_m`; further apart where that would take over `most`."""
-    return resample(line, int(np.clip(arc_m(line)[-1] / step_m + 1, 8, most)))
-
-
-def unit(vectors: np.ndarray) -> np.ndarray:
-    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9))
-
-
-def groups(labels: np.ndarray) -> list[np.ndarray]:
-    """The indices that carry each label, in the order of the labels; -1 is left out."""
-    order = np.argsort(labels, kind="stable")
-    order = order[labels[order] >= 0]
-    return np.split(order, np.flatnonzero(np.diff(labels[order])) + 1) if len(order) else []
-
-
-def true_runs(mask: np.ndarray) -> np.ndarray:
-    """The (start, stop) of each run of True."""
-    return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
-
-
-def sample(indices: np.ndarray, most: int, seed: int = 0) -> np.ndarray:
-    """All of `indices`, or `most` of them at random, in their order."""
-    if len(indices) <= most:
-        return indices
-    return indices[np.sort(np.random.default_rng(seed).choice(len(indices), most, replace=False))]
+    plots: list[Plot] = field(default_factory=list)
+    chosen: dict[str, float | list[float]] = field(default_factory=dict)  # from the data, or measured
+    uses_unobserved: bool = False

@@ -1,27 +1,27 @@
-"""The small curves that the dock shows beside the routes."""
-
-from typing import Any
+"""What the methods show of their DBSCAN."""
 
 import numpy as np
+
+from ..base.outcome import Mark, Plot
+from ..base.words import Text, say
 
 _POINTS = 150
 
 
-def loss_plot(losses: list[float]) -> dict[str, Any]:
-    batches = np.array_split(np.arange(len(losses)), min(_POINTS, len(losses)))
-    x, y = [int(steps[-1]) + 1 for steps in batches], [float(np.take(losses, steps).mean()) for steps in batches]
-    return {"title": "Training loss", "x_label": "Step", "y_label": "Loss", "kind": "line", "x": x, "y": y, "marks": []}
-
-
-def k_distance_plot(ascending: np.ndarray, things: str, unit: str, marks: list[dict[str, Any]]) -> dict[str, Any]:
+def k_distance_plot(ascending: np.ndarray, things: str, unit: str, marks: list[Mark]) -> Plot:
     """The last 2% are left off: a few far outliers would flatten the rest of the curve."""
     ranks = np.unique(np.linspace(0, 0.98 * (len(ascending) - 1), _POINTS).round().astype(int))
     return {
-        "title": "k-distance",
+        "title": say("k-distance"),
         "x_label": things,
-        "y_label": f"Distance ({unit})" if unit else "Distance",
-        "kind": "line",
+        "y_label": say("Distance (m)") if unit else say("Distance"),
         "x": (ranks + 1).tolist(),
         "y": ascending[ranks].tolist(),
         "marks": marks,
     }
+
+
+def eps_in_words(eps: str, is_set: bool) -> Text:
+    return say(
+        "DBSCAN ran with eps {eps}, {how}.", eps=eps, how=say("as set") if is_set else say("chosen from the data")
+    )

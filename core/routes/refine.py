@@ -11,9 +11,11 @@ from numba import njit
 from scipy.ndimage import gaussian_filter1d
 
 from ..geo import distances
+from ..geo.polylines import POINTS, arc_m, resample, smooth, stations
+from ..tracks.ranges import true_runs
 from ..tracks.water import Water
-from .paths import POINTS, Paths, Stretches, arc_m, resample, stations, true_runs
-from .sections import Sections, cross, smooth
+from .paths import Paths, Stretches
+from .sections import Sections, cross
 
 STEP_M = 30.0
 _TETHER_M = 40.0  # how far a route may lie from the nearest crossing, and move in one round
@@ -40,7 +42,7 @@ def thread(draft: np.ndarray, paths: Paths, members: Stretches, water: Water) ->
         places = np.take_along_axis(dense, abreast, axis=1).T
         axis = smooth(np.median(paths.at(places), axis=1), 1.0)
     spots, leg = paths.at(places), paths.leg_at(places)
-    cost = np.linalg.norm(spots - axis[:, None], axis=2) + 2 * water.doubt_m(spots) + 1e5 * ~paths.seen[leg]
+    cost = np.linalg.norm(spots - axis[:, None], axis=2) + 2 * water.doubt_m(spots) + 1e5 * ~paths.observed[leg]
     chosen = _cheapest_chain(spots, cost)
     # Follow each chosen voyage fix by fix, from where the chain joins it to where it leaves.
     turns = np.flatnonzero(np.diff(chosen, prepend=-1))

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 from numba import njit
-from scipy.ndimage import gaussian_filter1d
 
-from .paths import Paths, Stretches, sample, unit
+from ..geo.polylines import headings, unit
+from ..tracks.ranges import sample
+from .paths import Paths, Stretches
 
 MOST_VOYAGES = 400
 """A busier route is measured on a sample of this many voyages."""
@@ -27,17 +28,6 @@ class Sections:
         return np.asarray(self.centre + offset_m[:, None] * self.starboard)
 
 
-def smooth(line: np.ndarray, sigma: float) -> np.ndarray:
-    """A Gaussian mean over about `sigma` points that leaves the ends where they are."""
-    pad = int(4 * sigma) + 1
-    padded = np.pad(line, ((pad, pad), (0, 0)), mode="reflect", reflect_type="odd")
-    return np.asarray(gaussian_filter1d(padded, sigma, axis=0)[pad:-pad])
-
-
-def headings(line: np.ndarray) -> np.ndarray:
-    return unit(np.gradient(smooth(line, 1.5), axis=0))
-
-
 def cross(line: np.ndarray, paths: Paths, members: Stretches, reach_m: float) -> Sections:
     """A section at each point of `line`, with one crossing per voyage: the nearest that goes the same way."""
     voyages = sample(np.unique(members.voyage), MOST_VOYAGES)
@@ -48,7 +38,7 @@ def cross(line: np.ndarray, paths: Paths, members: Stretches, reach_m: float) ->
         [np.searchsorted(voyages, members.voyage), paths.leg_at(members.start), paths.leg_at(members.stop)]
     )
     found = _cross(
-        np.ascontiguousarray(line), ahead, starboard, paths.xyz, paths.seen, spans, len(voyages), float(reach_m)
+        np.ascontiguousarray(line), ahead, starboard, paths.xyz, paths.observed, spans, len(voyages), float(reach_m)
     )
     return Sections(line, starboard, *found)
 

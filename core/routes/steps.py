@@ -1,173 +1,124 @@
-"""The route steps and their settings."""
+"""The route methods, the steps that run them, and their result."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, make_dataclass, replace
+from typing import Any
 
-from ..base.settings import Settings, setting
+from ..base.outcome import Outcome
+from ..base.schema import LENGTH, MEAN_SOG, MMSI, N_CROSSINGS, N_VESSELS, TIMES, VOYAGE_ID, Field, Layout, Result
+from ..base.scope import AREA
+from ..base.settings import setting
 from ..base.steps import STUDY, Step, output
-from ..base.vessels import SHIP_TYPES
+from ..base.vessels import SHIP_FIELDS, SHIP_MEASURES
+from ..base.words import say
+from .settings import GruSettings, MdSettings, SearchSettings, SelectionSettings
 
 
 @dataclass(frozen=True)
-class SelectionSettings(Settings):
-    """Which voyages count, and which of their legs can be trusted."""
+class Method:
+    """Its `module`, below `core`, has `find(search, settings, progress)`, which gives a `Found`."""
 
-    ship_types: tuple[str, ...] = setting(
-        (), "Ship types", "Use only these types of ship. None chosen: all.", choices=SHIP_TYPES
-    )
-    start: str = setting(
-        "", "From", "Use only voyages that start at or after this UTC time, such as 2020-12-01.", editor="datetime"
-    )
-    end: str = setting(
-        "",
-        "Until",
-        "Use only voyages that start before this UTC time. A date alone includes that day.",
-        editor="datetime",
-    )
-    voyages: tuple[str, ...] = setting(
-        (), "Voyages", "Use only the voyages with these ids. None given: all.", advanced=True, editor="voyages"
-    )
-    min_voyages: int = setting(
-        5, "Fewest voyages on a route", "Less traffic than this makes no route.", within=(2, 10_000)
-    )
-    unseen_min: float = setting(
-        5.0,
-        "Longest trusted leg",
-        "A leg between two fixes that takes longer than this, and is over 1 km long, is unobserved: "
-        "it may cut across land, so it shapes no route and no corridor.",
-        unit="min",
-        within=(0.1, 1440),
-        advanced=True,
-    )
-    seed: int = setting(0, "Seed", "The same seed gives the same routes.", within=(0, 2**31 - 1), advanced=True)
+    key: str
+    words: str
+    module: str
+    settings: type[SearchSettings]
+    whole_voyages: bool  # or parts of them
+    compared: Mapping[str, Mapping[str, Any]]  # its rows under "Compare methods", with the settings of each
+    refines: bool = False  # it also gives each route as it was before
+
+
+_LANES = {
+    "md": say("MD-DBSCAN"),
+    "dtw": say("Lanes by DTW"),
+    "lcss": say("Lanes by LCSS"),
+    "none": say("Lanes by TRACLUS alone"),
+}
+_METHODS = [
+    Method(
+        "gru",
+        say("Whole voyages (GRU auto-encoder)"),
+        "routes.methods.gru.find",
+        GruSettings,
+        True,
+        {say("GRU auto-encoder"): {}},
+        refines=True,
+    ),
+    Method(
+        "md",
+        say("Shared lanes (merge distance)"),
+        "routes.methods.md.find",
+        MdSettings,
+        False,
+        {name: {"similarity": key} for key, name in _LANES.items()},
+    ),
+]
+METHODS = {method.key: method for method in _METHODS}
 
 
 @dataclass(frozen=True)
-class RouteSettings(SelectionSettings):
+class RouteSettings(SearchSettings):
     method: str = setting(
         "gru",
         "Method",
         "The GRU auto-encoder groups whole voyages, from berth to berth. Merge-distance DBSCAN groups "
         "parts of voyages, and finds the lanes that different voyages share.",
-        choices={"gru": "Whole voyages (GRU auto-encoder)", "md": "Shared lanes (merge distance)"},
-    )
-    off_route_m: float | None = setting(
-        None,
-        "Off route beyond",
-        "A voyage is off route if it gets this far from every route. Not set: chosen from the data, 500 m at least.",
-        unit="m",
-        within=(10, 1e6),
-        advanced=True,
-    )
-    max_sample: int = setting(
-        10_000,
-        "Voyages clustered at once",
-        "A larger study is clustered on a sample of this size, and the other voyages then join the routes found.",
-        within=(50, 20_000),
-        advanced=True,
-    )
-    preset: str = setting(
-        "default",
-        "GRU: preset",
-        "As published means: tracks of any length as they are, squared error, plain DBSCAN and no refinement. "
-        "Its routes can cross land.",
-        choices={"default": "Recommended", "paper": "As published"},
-        advanced=True,
-    )
-    clustering: str = setting(
-        "scales",
-        "GRU: clustering",
-        "Several scales find sparse sea lanes and dense ferry lines in one run. Plain DBSCAN has one eps.",
-        choices={"scales": "DBSCAN at several scales", "plain": "Plain DBSCAN"},
-        advanced=True,
-    )
-    eps: float | None = setting(
-        None,
-        "GRU: eps",
-        "Run plain DBSCAN with this radius, in the units of the k-distance curve. Not set: chosen from the data.",
-        within=(1e-6, 1e7),
-        advanced=True,
-    )
-    refine: bool = setting(
-        True,
-        "GRU: keep routes to the water",
-        "Refine each decoded route against its voyages. The unrefined routes are in a layer of their own.",
-        advanced=True,
-    )
-    hidden_size: int | None = setting(
-        None,
-        "GRU: hidden size",
-        "The length of a voyage's feature. Not set: 64, or 100 as published.",
-        within=(4, 512),
-        advanced=True,
-    )
-    training_steps: int | None = setting(
-        None,
-        "GRU: training steps",
-        "Batches of 64 voyages to train on. Not set: chosen from the number of voyages.",
-        within=(10, 100_000),
-        advanced=True,
-    )
-    similarity: str = setting(
-        "md",
-        "Lanes: similarity",
-        "The test that two sub-trajectories must pass besides the TRACLUS distance.",
-        choices={"md": "Merge distance", "dtw": "DTW", "lcss": "LCSS", "none": "None: TRACLUS alone"},
-        advanced=True,
-    )
-    eps_m: float | None = setting(
-        None,
-        "Lanes: eps",
-        "The greatest TRACLUS distance between neighbours. Not set: chosen from the data.",
-        unit="m",
-        within=(1, 100_000),
-        advanced=True,
-    )
-    similarity_limit: float = setting(
-        0.5,
-        "Lanes: similarity limit",
-        "The greatest merge distance between neighbours; for DTW the mean gap as a share of their length, "
-        "for LCSS the share of points unmatched.",
-        within=(0.001, 10),
-        advanced=True,
-    )
-    min_lns: int = setting(
-        7, "Lanes: minLns", "The neighbours that make a sub-trajectory a core.", within=(2, 100), advanced=True
-    )
-    turn_deg_min: float | None = setting(
-        None,
-        "Lanes: rate of turn",
-        "A fix with a faster change of course is a feature point. Not set: chosen from the data.",
-        unit="°/min",
-        within=(0.1, 3600),
-        advanced=True,
-    )
-    speed_kn_min: float | None = setting(
-        None,
-        "Lanes: rate of speed change",
-        "A fix with a faster change of speed is a feature point. Not set: chosen from the data.",
-        unit="kn/min",
-        within=(0.01, 600),
-        advanced=True,
+        choices={key: method.words for key, method in METHODS.items()},
     )
 
 
-STEPS = (
-    Step(
-        "routes",
-        "Extract routes",
-        "Finds the routes that a study's voyages follow, with their traffic, their corridors and the voyages "
-        "that keep to none of them.",
-        (STUDY, output("Routes", "The GeoPackage to write the routes to.", ".gpkg")),
-        RouteSettings,
-        "routes.run",
-    ),
-    Step(
-        "compare",
-        "Compare methods",
-        "Runs both route methods and the classical ones on a study's earlier voyages, and scores their routes "
-        "on the later ones.",
-        (STUDY, output("Comparison", "The CSV file to write the table to.", ".csv")),
-        SelectionSettings,
-        "routes.compare.run",
-    ),
+class RoutesOutcome(Outcome):
+    chosen: dict[str, float | list[float]]  # from the data
+    n_voyages: int
+    observed_days: float
+
+
+_OWN_SETTINGS = dict.fromkeys(method.settings for method in reversed(_METHODS) if method.settings is not SearchSettings)
+_STEP = Step(
+    "routes",
+    "Extract routes",
+    "Finds the routes that a study's voyages follow, with their traffic, their corridors and the voyages "
+    "that keep to none of them.",
+    (STUDY, AREA, output("Routes", "The GeoPackage to write the routes to.", ".gpkg")),
+    make_dataclass("AllRouteSettings", [], bases=(*_OWN_SETTINGS, RouteSettings), frozen=True),
+    "routes.run",
 )
+COMPARE = Step(
+    "compare",
+    "Compare methods",
+    "Runs both route methods and the classical ones on a study's earlier voyages, and scores their routes "
+    "on the later ones.",
+    (STUDY, AREA, output("Comparison", "The CSV file to write the table to.", ".csv")),
+    SelectionSettings,
+    "routes.compare.run",
+)
+
+ROUTE_ID, _NAME = Field("route_id", int, "Route"), Field("name", str, "Name")
+_MEAN_COG, _DISTANCE = (
+    Field("mean_cog", float, "Mean course (°)"),
+    Field("distance_m", float, "Distance from a route (m)"),
+)
+_ROUTE_FIELDS = [
+    *(ROUTE_ID, _NAME, Field("from_end", str, "From"), Field("to_end", str, "To")),
+    *(Field("return_id", int, "Return route"), Field("n_voyages", int, "Voyages"), N_VESSELS),
+    Field("per_day", float, "Voyages per day"),
+    Field("share", float, "Share of the traffic (0 to 1)"),
+    *(MEAN_SOG, _MEAN_COG, LENGTH, Field("spread_m", float, "Spread of its voyages (m)")),
+    *(replace(one, label=say("{label}, mean", label=say(one.label))) for one in SHIP_MEASURES),
+    Field("ship_types", str, "Ship types"),
+]
+_ALONG, _SPEED = Field("along_m", float, "From the start (m)"), Field("mean_sog", float, "Speed at this point (kn)")
+_LAYERS = [
+    Layout("routes", "LineString", "Routes", _ROUTE_FIELDS),
+    Layout("clusters", "LineString", "Clusters", [VOYAGE_ID, ROUTE_ID, MMSI, *TIMES, _DISTANCE]),
+    Layout("corridors", "Polygon", "Corridors (about nine voyages in ten)", [ROUTE_ID]),
+    Layout(
+        "off_route",
+        "LineString",
+        "Off route",
+        [VOYAGE_ID, Field("rank", int, "Rank"), MMSI, *SHIP_FIELDS, *TIMES, _DISTANCE],
+    ),
+    Layout("route_ends", "Point", "Route ends", [_NAME]),
+    Layout("route_points", "Point", "Speed along routes", [ROUTE_ID, _ALONG, N_CROSSINGS, _SPEED, _MEAN_COG]),
+    Layout("decoded_routes", "LineString", "Routes before refinement", [ROUTE_ID]),
+]
+ROUTES = Result("routes", "Routes", "routes.gpkg", _LAYERS, _STEP, section="routes.report", export="routes.export")

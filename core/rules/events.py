@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-KINDS = {"overspeed": "Too fast", "underspeed": "Too slow", "u_turn": "U-turn", "overtaking": "Overtaking"}
-UNITS = {"overspeed": "kn", "underspeed": "kn", "u_turn": "°", "overtaking": "m"}
-WAYS = {1: "upbound", -1: "downbound", 0: ""}
+from ..base.words import say
+
+WAYS = {1: say("upbound"), -1: say("downbound")}
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Event:
     end_s: float
     other_mmsi: str = ""
     zone: str = ""
-    value: float | None = None  # in UNITS[kind]: the speed held, the angle turned or the closest distance
+    value: float | None = None  # in its kind's unit
     limit: float | None = None
     n_fixes: int = 0
     derived: bool = False  # the speeds come from positions
@@ -38,7 +38,3 @@ class Event:
     def overlap_s(self, other: Event) -> float:
         """Negative if there is time between the two."""
         return min(self.end_s, other.end_s) - max(self.start_s, other.start_s)
-
-
-def duration_text(seconds: float) -> str:
-    return f"{seconds:.0f} s" if seconds < 120 else f"{seconds / 60:.0f} min"

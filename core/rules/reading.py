@@ -12,45 +12,40 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.dataset as ds
-import pyarrow.parquet as pq
 
+from ..base.clock import Period
 from ..base.progress import SILENT, Progress
 from ..base.study import Study
+from ..tracks.reading import Traffic
 from ..tracks.table import Tracks, concatenate, read_tracks
-from ..violations.steps import ViolationSettings
 from ..zones.reading import Zone
-from ..zones.rules import Ship
-from .motion import spans_of
-from .scene import CONTEXT_S, Scene, near, scene_of
+from .scene import CONTEXT_S, Scene, around, scene_of
+from .settings import RuleSettings
 
 BATCH_FIXES = 3_000_000
 OVERRUN_S = 12 * 3600  # a transit that begins in one period is followed this far into the next
 
 
-def read_ships(study: Study) -> dict[str, Ship]:
-    rows = pq.read_table(study.vessels_path).to_pylist()
-    return {row["mmsi"]: Ship(row["name"] or "", row["ship_type"], row["length_m"]) for row in rows}
-
-
-def heard_without_position(study: Study) -> pa.Table:
-    return pq.read_table(study.vessels_path, filters=[("n_fixes", "=", 0)]).drop_columns("n_fixes")
-
-
 def read_scenes(
-    study: Study, zones: list[Zone], settings: ViolationSettings, progress: Progress = SILENT
+    traffic: Traffic, zones: list[Zone], settings: RuleSettings, progress: Progress = SILENT, clipped: bool = False
 ) -> Iterator[Scene]:
-    """A scene for each zone; in a large study, for each zone and period."""
-    ships, periods = read_ships(study), _periods(study)
+    """A scene for each zone; in a large study, for each zone and period.
+
+    Unless `clipped` to the scope, a scene holds all traffic, so that no judgement depends on what was chosen.
+    """
+    ships, asked = {ship["mmsi"]: ship for ship in traffic.vessels.to_pylist()}, traffic.scope.period
+    periods = [one for one in _periods(traffic.study) if asked.overlaps(one.start_s - CONTEXT_S, one.end_s + OVERRUN_S)]
     progress(0, "Reading the fixes")
-    parts = (near(part, zones, settings) for part in read_tracks(study))
-    batches = [concatenate(list(parts))] if len(periods) == 1 else _by_period(parts, periods)
+    parts = (around(traffic.within(part) if clipped else part, zones, settings) for part in read_tracks(traffic.study))
+    margin_s = 2 * CONTEXT_S + max(2 * CONTEXT_S, 60 * settings.gap_min)
+    batches = [concatenate(list(parts))] if periods == [Period()] else _by_period(parts, periods, margin_s)
     for number, (period, tracks) in enumerate(zip(periods, batches, strict=True)):
         for index, zone in enumerate(zones):
-            progress(0.15 + 0.85 * (number + index / len(zones)) / len(periods), f"Judging {zone.rules.name}")
+            progress(0.15 + 0.85 * (number + index / len(zones)) / len(periods), "Judging {zone}", zone=zone.rules.name)
             yield replace(scene_of(tracks, zone, ships, settings), period=period)
 
 
-def _periods(study: Study) -> list[tuple[float, float]]:
+def _periods(study: Study) -> list[Period]:
     """Consecutive periods of about `BATCH_FIXES` fixes each, none shorter than the overrun."""
     fixes = ds.dataset(study.fixes_path)
     cuts, held = [], 0
@@ -64,19 +59,21 @@ def _periods(study: Study) -> list[tuple[float, float]]:
                 cuts.append(float(slot * OVERRUN_S))
                 held = 0
             held += size
-    return list(pairwise([-np.inf, *cuts, np.inf]))
+    return [Period(*ends) for ends in pairwise([-np.inf, *cuts, np.inf])]
 
 
-def _by_period(parts: Iterator[Tracks], periods: list[tuple[float, float]]) -> Iterator[Tracks]:
-    """The parts hold whole vessels, but overtaking needs all vessels at once: regroup them on disk."""
+def _by_period(parts: Iterator[Tracks], periods: list[Period], margin_s: float) -> Iterator[Tracks]:
+    """The parts hold whole vessels, but overtaking needs all vessels at once: regroup them on disk.
+
+    Filtering the study by time would read every part again for each period.
+    """
     with tempfile.TemporaryDirectory(prefix="sealane-") as folder:
         files: list[list[Path]] = [[] for _ in periods]
         for number, part in enumerate(parts):
-            joined = np.diff(part.run, append=-1) == 0
-            for index, (start_s, end_s) in enumerate(periods):
-                wanted = (part.time_s >= start_s - 4 * CONTEXT_S) & (part.time_s <= end_s + OVERRUN_S + 4 * CONTEXT_S)
+            for index, period in enumerate(periods):
+                wanted = Period(period.start_s - margin_s, period.end_s + OVERRUN_S + margin_s).holds(part.time_s)
                 if wanted.any():
-                    piece = part.spans(*spans_of(wanted, joined))
+                    piece = part.where(wanted)
                     files[index].append(Path(folder, f"{index}-{number}.npz"))
                     np.savez(files[index][-1], **{**vars(piece), "mmsi": piece.mmsi.astype(str)})
         for paths in files:

@@ -4,24 +4,30 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta, timezone
 from functools import cached_property
-from zoneinfo import ZoneInfo
+from typing import Any
 
 import numpy as np
 from scipy.spatial import KDTree
 
-from ..geo.geodesy import KNOT_MS, to_xyz, wrap_deg
+from ..base.clock import Period, find_zone
+from ..base.vessels import UNKNOWN_VESSEL, Vessel
+from ..geo.geodesy import wrap_deg
+from ..tracks.legs import Legs
+from ..tracks.motion import judged_motion
+from ..tracks.ranges import chains
+from ..tracks.rests import Calls
 from ..tracks.table import Tracks
-from ..violations.steps import ViolationSettings
 from ..zones.reading import Zone
-from ..zones.rules import Ship
-from .motion import measure, observed_legs, spans_of
+from .events import Event
+from .reversals import Reversals, find_reversals
+from .settings import RuleSettings
 
 CONTEXT_S = 1800  # what a ship did this long before and after tells a violation from berthing
 _ALONG_DEG = 60  # a ship farther off the waterway's direction is crossing it
-DEFAULTS = ViolationSettings()
+DEFAULT_RULES = RuleSettings()
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,12 +35,13 @@ class Scene:
     """The arrays have one value per fix of `tracks`, whose runs hold no gap."""
 
     zone: Zone
-    settings: ViolationSettings
-    ships: Mapping[str, Ship]
-    tracks: Tracks
+    settings: RuleSettings
+    ships: Mapping[str, Vessel]
+    legs: Legs
+    tracks: Tracks  # these three are those of `legs`
     xyz: np.ndarray
+    observed: np.ndarray
     sailed_m: np.ndarray  # the distance along the legs; only differences within a run have meaning
-    observed: np.ndarray  # whether the path to the next fix is known; False at the end of a run
     speed: np.ndarray  # knots: as reported, or from positions at least 60 s apart; else NaN
     course: np.ndarray
     way: np.ndarray  # 1 upbound, -1 downbound, 0 crossing or unknown
@@ -43,7 +50,7 @@ class Scene:
     binding: np.ndarray  # inside, in season, outside berth areas, and a ship that the rules apply to
     max_kn: np.ndarray  # NaN where no limit binds
     min_kn: np.ndarray
-    period: tuple[float, float] = (-np.inf, np.inf)  # in a large study, the time that this scene answers for
+    period: Period = field(default_factory=Period)  # in a large study, the time that this scene answers for
 
     @property
     def no_passing(self) -> np.ndarray:
@@ -71,11 +78,12 @@ class Scene:
         return self.zone.unwrap(self.tracks.lon)
 
     @cached_property
-    def leg_kn(self) -> np.ndarray:
-        """The least speed that gets a ship from each fix to the next; 0 at the end of a run."""
-        seconds = np.diff(self.tracks.time_s, append=0)
-        metres = np.diff(self.sailed_m, append=self.sailed_m[-1:])
-        return np.asarray(metres / np.maximum(seconds, 1e-3) / KNOT_MS, np.float32)
+    def reversals(self) -> Reversals:
+        return find_reversals(self.legs, self.way, self.settings.turn_deg)
+
+    @cached_property
+    def calls(self) -> Calls:
+        return Calls(self.legs, self.speed)
 
     @cached_property
     def under_way(self) -> KDTree:
@@ -91,6 +99,9 @@ class Scene:
 
     def mmsi(self, fix: int) -> str:
         return str(self.tracks.mmsi[self.run[fix]])
+
+    def ship(self, mmsi: str) -> Vessel:
+        return self.ships.get(mmsi, UNKNOWN_VESSEL)
 
     def run_of(self, fix: int) -> slice:
         run, offsets = self.run.item(fix), self.tracks.offsets
@@ -113,20 +124,26 @@ class Scene:
         first, last = int(time_s.searchsorted(start_s, "right")) - 1, int(time_s.searchsorted(end_s))
         return slice(run.start + max(first, 0), min(run.start + last + 1, run.stop))
 
+    def event(self, kind: str, fixes: slice, fix: int, value: float, limit: float, why: str, **more: Any) -> Event:
+        """It lasts over these fixes, and the rule binds the ship at `fix`. `more` overrules any of the rest."""
+        time_s, derived = self.tracks.time_s[fixes], bool(self.tracks.derived[fixes].any())
+        event = Event(kind, self.mmsi(fix), time_s[0], time_s[-1], "", self.zone.rules.name, value, limit, len(time_s))
+        return replace(event, **{"derived": derived, "why": why, "fix": int(fix), **more})
+
 
 def scene_of(
-    tracks: Tracks, zone: Zone, ships: Mapping[str, Ship] | None = None, settings: ViolationSettings = DEFAULTS
+    tracks: Tracks, zone: Zone, ships: Mapping[str, Vessel] | None = None, settings: RuleSettings = DEFAULT_RULES
 ) -> Scene:
     ships, rules = ships or {}, zone.rules
-    tracks = near(tracks, [zone], settings)
-    xyz = to_xyz(tracks.lon, tracks.lat)
-    legs_m, speed, course = measure(tracks, xyz)
+    tracks = around(tracks, [zone], settings)
+    legs = Legs(tracks, settings)
+    speed, course = judged_motion(legs)
     inside, in_season = zone.contains(tracks.lon, tracks.lat), _in_season(zone, tracks.time_s)
-    applies = np.array([not rules.excuse(ships.get(mmsi, Ship())) for mmsi in tracks.mmsi], bool)
+    applies = np.array([not rules.excuse(ships.get(mmsi, UNKNOWN_VESSEL)) for mmsi in tracks.mmsi], bool)
     binding = inside & in_season & np.repeat(applies, np.diff(tracks.offsets))
     if zone.berths:
         binding &= ~zone.at_berth(tracks.lon, tracks.lat)
-    off = np.abs(wrap_deg(course - zone.upstream.at(xyz)))
+    off = np.abs(wrap_deg(course - zone.upstream.at(legs.xyz)))
     way = (off <= _ALONG_DEG).astype(np.int8) - (off >= 180 - _ALONG_DEG)
     # Indexed by way: crossing, up, down. A crossing ship has the more lenient of the two limits.
     highs = np.array([np.nan, rules.max_up_kn, rules.max_dn_kn], np.float32)
@@ -137,10 +154,11 @@ def scene_of(
         zone=zone,
         settings=settings,
         ships=ships,
+        legs=legs,
         tracks=tracks,
-        xyz=xyz,
-        sailed_m=np.cumsum(legs_m) - legs_m,
-        observed=observed_legs(tracks, legs_m),
+        xyz=legs.xyz,
+        sailed_m=np.cumsum(legs.metres) - legs.metres,
+        observed=legs.observed,
         speed=speed,
         course=course,
         way=way,
@@ -152,13 +170,11 @@ def scene_of(
     )
 
 
-def near(tracks: Tracks, zones: list[Zone], settings: ViolationSettings) -> Tracks:
+def around(tracks: Tracks, zones: list[Zone], settings: RuleSettings) -> Tracks:
     """The fixes within `CONTEXT_S` of a leg that may touch a zone, with a new run after each gap."""
     if len(tracks.time_s) == 0:
         return tracks
-    time_s, lat = tracks.time_s, tracks.lat
-    joined = np.append(np.diff(time_s) <= settings.gap_min * 60, False)
-    joined[tracks.offsets[1:] - 1] = False
+    time_s, lat, joined = tracks.time_s, tracks.lat, Legs(tracks, settings).joined
     next_lon = tracks.lon + np.where(joined, wrap_deg(np.roll(tracks.lon, -1) - tracks.lon), 0)
     next_lat = np.where(joined, np.roll(lat, -1), lat)
     low, high = np.minimum(lat, next_lat), np.maximum(lat, next_lat)
@@ -175,7 +191,7 @@ def near(tracks: Tracks, zones: list[Zone], settings: ViolationSettings) -> Trac
     since = clock - np.maximum.accumulate(np.where(touches, clock, -np.inf))
     until = np.minimum.accumulate(np.where(touches, clock, np.inf)[::-1])[::-1] - clock
     keep = np.minimum(since, until) <= CONTEXT_S
-    starts, stops = spans_of(keep, joined)
+    starts, stops = chains(keep, joined)
     if keep.all():
         mmsi = tracks.mmsi[np.searchsorted(tracks.offsets, starts, side="right") - 1]
         return replace(tracks, mmsi=mmsi, offsets=np.append(starts, len(keep)))
@@ -187,7 +203,7 @@ def _in_season(zone: Zone, time_s: np.ndarray) -> np.ndarray:
     if not rules.start_day:
         return np.ones(len(time_s), bool)
     nautical = timezone(timedelta(hours=round(float(wrap_deg(zone.area.centroid.x)) / 15)))
-    clock = ZoneInfo(rules.timezone) if rules.timezone else nautical
+    clock = find_zone(rules.timezone) if rules.timezone else nautical
     # Every time zone's midnight falls on a quarter of an hour.
     quarters, index = np.unique(time_s // 900, return_inverse=True)
     days = np.array([datetime.fromtimestamp(quarter * 900, clock).strftime("%m-%d") for quarter in quarters], str)

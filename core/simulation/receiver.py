@@ -12,7 +12,7 @@ from .waterway import TIME_S
 
 
 @dataclass(frozen=True)
-class Ship:
+class Truth:
     """The truth at each instant of `TIME_S`, in the scene's plane."""
 
     s: np.ndarray
@@ -23,7 +23,7 @@ class Ship:
 
 
 def hear(
-    ship: Ship, zero_s: float, rng: Generator, interval_s: float, noise_m: float, lost: float, positions_only: bool
+    ship: Truth, zero_s: float, rng: Generator, interval_s: float, noise_m: float, lost: float, positions_only: bool
 ) -> dict[str, np.ndarray]:
     """The reports, as columns. Angles are in degrees clockwise from the plane's north."""
     time_s = np.arange(TIME_S[0] + rng.uniform(0, interval_s), TIME_S[-1], interval_s)

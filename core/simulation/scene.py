@@ -17,11 +17,12 @@ from scipy.ndimage import find_objects, label
 
 from ..geo.geodesy import KNOT_MS, axes, bearing_deg, to_lonlat, to_xyz, wrap_deg
 from ..rules.events import Event
-from ..tracks.table import Tracks, offsets_of
+from ..tracks.ranges import offsets_of
+from ..tracks.table import Tracks
 from . import scripts as library
-from .receiver import Ship, hear
+from .receiver import Truth, hear
 from .scripts import Script
-from .waterway import HEARD_M, STEP_S, TIME_S, ZONE_M, Motion, Stage, Waterway, harbour, river
+from .waterway import HEARD_M, STEP_S, TIME_S, ZONE_M, Role, Stage, Waterway, harbour, river
 
 START_S = 1_717_200_000.0  # 2024-06-01 00:00 UTC
 _SLOT_S = 7200.0  # plays do not overlap, so nothing happens that was not planted
@@ -64,7 +65,7 @@ def simulate(
     noise_m: float = 3,
     lost: float = 0.05,
     positions_only: bool = False,
-    scripts: Sequence[Script] = library.VIOLATIONS + library.NEAR_MISSES,
+    scripts: Sequence[Script] = library.PLANTED + library.NEAR_MISSES,
 ) -> Simulation:
     """Play each script `rounds` times, in one zone that forbids passing and turning.
 
@@ -89,13 +90,13 @@ def simulate(
     return Simulation(tracks, *_zone(water, origin, rotation_deg), truth, script_of)
 
 
-def _rehearse(script: Script, water: Waterway, rng: Generator) -> tuple[list[Ship], list[tuple[str, int, Any]]]:
+def _rehearse(script: Script, water: Waterway, rng: Generator) -> tuple[list[Truth], list[tuple[str, int, Any]]]:
     """Draw a play until no speed in it is so near a limit that the truth would be a matter of opinion."""
     while True:
         way = 1 if script is library.underspeed else int(rng.choice([-1, 1]))
         stage = Stage(water, rng.uniform(-0.5, 0.5) * ZONE_M, way)
         play = script(stage, rng)
-        ships = [_ship(stage, motion) for motion in play.ships]
+        ships = [_ship(stage, role) for role in play.ships]
         planted: list[tuple[str, int, Any]] = [(kind, 0, when) for kind, when in play.planted.items()]
         clear = True
         for who, ship in enumerate(ships):
@@ -108,11 +109,11 @@ def _rehearse(script: Script, water: Waterway, rng: Generator) -> tuple[list[Shi
             return ships, planted
 
 
-def _ship(stage: Stage, motion: Motion) -> Ship:
-    s, place = stage.s + stage.way * motion.along, stage.plane(motion.along, motion.across)
+def _ship(stage: Stage, role: Role) -> Truth:
+    s, place = stage.s + stage.way * role.along, stage.plane(role.along, role.across)
     velocity = np.gradient(place, STEP_S)
-    bow = stage.water.upstream(s) + motion.bow + (stage.way < 0) * np.pi
-    return Ship(s, place, velocity, bow, (np.abs(s) < HEARD_M) & np.isfinite(velocity + bow))
+    bow = stage.water.upstream(s) + role.bow + (stage.way < 0) * np.pi
+    return Truth(s, place, velocity, bow, (np.abs(s) < HEARD_M) & np.isfinite(velocity + bow))
 
 
 def _tracks(

@@ -10,7 +10,7 @@ from numpy.random import Generator
 from scipy.ndimage import uniform_filter1d
 
 from ..geo.geodesy import KNOT_MS
-from .waterway import REACH_M, STEP_S, TIME_S, Motion, Stage
+from .waterway import REACH_M, STEP_S, TIME_S, Role, Stage
 
 _AHEAD = np.linspace(-REACH_M, REACH_M, 2001)
 
@@ -22,7 +22,7 @@ class Play:
     Overspeeds are not listed: the scene reads them off every ship's true speed.
     """
 
-    ships: list[Motion]
+    ships: list[Role]
     planted: dict[str, np.ndarray] = field(default_factory=dict)
 
 
@@ -76,7 +76,7 @@ def swing(stage: Stage, rng: Generator) -> Play:
     bow = rng.choice([-1, 1]) * np.pi * _ease(TIME_S / (2 * half + 40) + 0.5)
     aerial = rng.uniform(-40, 40) * np.exp(1j * bow)
     across = aerial.imag + bank * rng.choice([-1, 1])
-    return Play([Motion(along - along[len(along) // 2] + aerial.real, across, bow)], {"u_turn": turning})
+    return Play([Role(along - along[len(along) // 2] + aerial.real, across, bow)], {"u_turn": turning})
 
 
 def overtaking(stage: Stage, rng: Generator) -> Play:
@@ -94,7 +94,7 @@ def overtaking(stage: Stage, rng: Generator) -> Play:
         closing_m, soft_m = -lead - rng.uniform(120, 250), 6 * (fast - slow) ** 2 + 5
         lead += _hinge(closing_m, soft_m) - _hinge(closing_m - wait_m * (1 - slow / fast), soft_m)
     along = first.along - lead
-    second = Motion(along, np.interp(along, _AHEAD, lane), np.zeros_like(along))
+    second = Role(along, np.interp(along, _AHEAD, lane), np.zeros_like(along))
     return Play([first, second], {"overtaking": np.abs(lead) < 50})
 
 
@@ -140,7 +140,7 @@ def passing_moored(stage: Stage, rng: Generator) -> Play:
     bow = rng.choice([0, np.pi]) + (cable_m > 0) * np.pi * _wander(rng, TIME_S, 3000)
     place = -1j * (0.9 * stage.water.half_width_m - cable_m) - cable_m * np.exp(1j * bow)
     along = np.where(np.abs(TIME_S) < 1200, place.real, np.nan)
-    return Play([*transit(stage, rng).ships, Motion(along, place.imag, bow)])
+    return Play([*transit(stage, rng).ships, Role(along, place.imag, bow)])
 
 
 def berthing(stage: Stage, rng: Generator) -> Play:
@@ -167,7 +167,7 @@ def backing_off(stage: Stage, rng: Generator) -> Play:
     # From the end of the sternway it makes for the lane, not for the dock again.
     docked = _ease(1 - inward.along / approach_m) * inward.across[len(TIME_S) // 2]
     away = docked + _ease(inward.along / approach_m) * np.interp(inward.along, _AHEAD, lane)
-    return Play([Motion(inward.along, np.where(TIME_S > 0, away, inward.across), inward.bow * _ease(1 - TIME_S / 60))])
+    return Play([Role(inward.along, np.where(TIME_S > 0, away, inward.across), inward.bow * _ease(1 - TIME_S / 60))])
 
 
 def crossing(stage: Stage, rng: Generator) -> Play:
@@ -176,12 +176,12 @@ def crossing(stage: Stage, rng: Generator) -> Play:
     trip_s, dwell_s = 1.5 * span_m / (knots * KNOT_MS), rng.uniform(300, 600)
     phase = (TIME_S + rng.uniform(0, 2000)) % (2 * (trip_s + dwell_s))
     across = span_m * (_ease(phase / trip_s) - _ease((phase - trip_s - dwell_s) / trip_s) - 0.5)
-    ferry = Motion(np.where(np.abs(TIME_S) < 1800, 0.0, np.nan), across, np.full_like(across, np.pi / 2))
+    ferry = Role(np.where(np.abs(TIME_S) < 1800, 0.0, np.nan), across, np.full_like(across, np.pi / 2))
     return Play([*transit(stage, rng).ships, ferry])
 
 
 Script = Callable[[Stage, Generator], Play]
-VIOLATIONS: tuple[Script, ...] = (overspeed, underspeed, u_turn, swing, overtaking)
+PLANTED: tuple[Script, ...] = (overspeed, underspeed, u_turn, swing, overtaking)
 NEAR_MISSES: tuple[Script, ...] = (
     *(transit, near_limit, meeting, following, falling_back),
     *(lashed_tug, passing_moored, berthing, backing_off, crossing),
@@ -191,7 +191,7 @@ NEAR_MISSES: tuple[Script, ...] = (
 def _in_company(stage: Stage, rng: Generator, ahead_m: np.ndarray, to_port_m: np.ndarray | float) -> Play:
     knots = rng.uniform(4.5, 0.75 * _limit_kn(stage))
     leader = stage.sail(_AHEAD, _lane(stage, rng), _speed(rng, [0], [knots]))
-    return Play([leader, Motion(leader.along + ahead_m, leader.across + to_port_m, leader.bow)])
+    return Play([leader, Role(leader.along + ahead_m, leader.across + to_port_m, leader.bow)])
 
 
 def _limit_kn(stage: Stage) -> float:

@@ -62,7 +62,7 @@ def _meander(rng: np.random.Generator, swing: float, wavelength_m: float) -> tup
 
 
 @dataclass(frozen=True)
-class Motion:
+class Role:
     """One ship at each instant of `TIME_S`, seen from its stage."""
 
     along: np.ndarray  # metres ahead of the stage's centre; NaN where the ship is not in the scene
@@ -81,13 +81,10 @@ class Stage:
     def plane(self, along: np.ndarray, across: np.ndarray) -> np.ndarray:
         return self.water.plane(self.s + self.way * along, self.way * across)
 
-    def sail(self, along: np.ndarray, across: np.ndarray, speed_kn: np.ndarray, anchor: int | None = None) -> Motion:
-        """Follow a path at exactly this speed over ground, to be at its point `anchor` at time 0.
-
-        The anchor is by default the path's middle. A negative speed goes astern.
-        """
+    def sail(self, along: np.ndarray, across: np.ndarray, speed_kn: np.ndarray) -> Role:
+        """Follow a path at exactly this speed over ground, to be at its middle at time 0. Below 0 it goes astern."""
         path_m = np.concatenate([[0], np.cumsum(np.abs(np.diff(self.plane(along, across))))])
         sailed_m = np.cumsum(speed_kn) * KNOT_MS * STEP_S
-        sailed_m += path_m[len(path_m) // 2 if anchor is None else anchor] - sailed_m[len(TIME_S) // 2]
+        sailed_m += path_m[len(path_m) // 2] - sailed_m[len(TIME_S) // 2]
         bow = np.unwrap(np.arctan2(np.gradient(across), np.gradient(along)))
-        return Motion(*(np.interp(sailed_m, path_m, column, np.nan, np.nan) for column in (along, across, bow)))
+        return Role(*(np.interp(sailed_m, path_m, column, np.nan, np.nan) for column in (along, across, bow)))

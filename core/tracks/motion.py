@@ -1,4 +1,4 @@
-"""How ships move between their fixes. Leg `i` runs from fix `i` to fix `i + 1`."""
+"""Speed and course from positions. The import takes what it can get; the rules ask for a whole window."""
 
 from __future__ import annotations
 
@@ -7,14 +7,20 @@ from functools import cached_property
 
 import numpy as np
 
-from ..geo.geodesy import KNOT_MS, RADIUS_M
+from ..geo.geodesy import RADIUS_M, axes, knots, wrap_deg
+from .legs import Legs
+from .table import Tracks
 
 # GPS noise and stamps rounded to the second swamp a speed taken over less than twice this.
 HALF_WINDOW_S = 30.0
+WINDOW_S = 2 * HALF_WINDOW_S
+_COURSE_M = 30  # positions closer than this give a worse course than the reported one
 
 
 @dataclass(frozen=True)
-class Motion:
+class Headway:
+    """The arrays for legs are one shorter than those for fixes."""
+
     xyz: np.ndarray
     joined: np.ndarray  # per leg: within one track, and no gap
     seconds: np.ndarray  # per leg; 0 where not joined
@@ -24,9 +30,8 @@ class Motion:
     clock_ms: np.ndarray  # per fix: time that never runs back, and leaps where legs are not joined
 
     @classmethod
-    def of(cls, same_track: np.ndarray, time_ms: np.ndarray, xyz: np.ndarray, gap_s: float) -> Motion:
+    def of(cls, joined: np.ndarray, time_ms: np.ndarray, xyz: np.ndarray) -> Headway:
         step_ms = np.diff(time_ms)
-        joined = same_track & (step_ms <= gap_s * 1000)
         # Summed as integers, so that a vessel's result cannot depend on the vessels before it.
         clock_ms = np.cumsum(np.append(0, np.where(joined, step_ms, 3_600_000)))
         half_ms = int(HALF_WINDOW_S * 1000)
@@ -43,9 +48,9 @@ class Motion:
         return np.pad(self.joined, 1)
 
     def between(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        return _length(self._step(a, b))
+        return _length(self.step(a, b))
 
-    def _step(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    def step(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         return np.asarray(self.xyz.take(b, axis=0) - self.xyz.take(a, axis=0))  # three times as quick as indexing
 
     def seconds_between(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -53,30 +58,71 @@ class Motion:
 
     def leg_knots(self) -> np.ndarray:
         """The speed made good on each leg; on a short one, over the window around it. NaN where not joined."""
-        with np.errstate(invalid="ignore"):
-            knots = self.metres / self.seconds / KNOT_MS
+        speed = np.where(self.joined, knots(self.metres, self.seconds), np.nan)
         short = np.flatnonzero(self.joined & (self.seconds < HALF_WINDOW_S))
         a, b = self.back[short], self.ahead[short + 1]
-        knots[short] = self.between(a, b) / self.seconds_between(a, b) / KNOT_MS
-        return np.asarray(knots)
+        speed[short] = knots(self.between(a, b), self.seconds_between(a, b))
+        return speed
 
-    def derive(self, fixes: np.ndarray, lat: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Speed and course at these fixes, from their neighbours at least half a window away where there are any."""
+    def window(self, fixes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The neighbours of these fixes that are at least half a window away, where there are any."""
         joined = self._joined_before
         a, b = self.back[fixes], self.ahead[fixes]
         a -= joined[a] & (self.seconds_between(a, fixes) < HALF_WINDOW_S)
         b += joined[b + 1] & (self.seconds_between(fixes, b) < HALF_WINDOW_S)
+        return a, b
+
+    def derive(self, fixes: np.ndarray, lat: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The speed and course that the study keeps for fixes that report none."""
+        a, b = self.window(fixes)
         x, y = self.xyz[:, 0][fixes], self.xyz[:, 1][fixes]
-        step = self._step(a, b)
+        step = self.step(a, b)
         ring, phi = np.maximum(np.sqrt(x * x + y * y), 1e-9), np.radians(lat[fixes], dtype=np.float32)
         east = (x * step[:, 1] - y * step[:, 0]) / ring
         north = np.cos(phi) * step[:, 2] - np.sin(phi) * (x * step[:, 0] + y * step[:, 1]) / ring
         metres = _length(step)
-        with np.errstate(invalid="ignore"):
-            knots = metres / self.seconds_between(a, b) / KNOT_MS
+        speed = np.where(b > a, knots(metres, self.seconds_between(a, b)), np.nan)
         course = np.degrees(np.arctan2(east, north)).astype(np.float32)
         course = np.where(course < 0, course + 360, course)
-        return knots, np.where(metres > 0, np.where(course < 360, course, 0), np.nan)
+        return speed, np.where(metres > 0, np.where(course < 360, course, 0), np.nan)
+
+
+def judged_motion(legs: Legs) -> tuple[np.ndarray, np.ndarray]:
+    """Speeds and courses that are sound enough to judge a ship by. The runs hold no gap."""
+    tracks, fixes, run = legs.tracks, np.arange(len(legs.xyz)), legs.tracks.run
+    headway = Headway.of(legs.joined[:-1], np.round(1000 * tracks.time_s).astype(np.int64), legs.xyz)
+    before, after = headway.window(fixes)
+    # At the ends of a run the window is shifted, and so stays whole.
+    clock_ms, window_ms = headway.clock_ms, int(1000 * WINDOW_S)
+    early, late = (
+        np.flatnonzero(headway.seconds_between(*ends) < HALF_WINDOW_S) for ends in ((before, fixes), (fixes, after))
+    )
+    after[early] = np.minimum(
+        clock_ms.searchsorted(clock_ms[before[early]] + window_ms), tracks.offsets[run[early] + 1] - 1
+    )
+    before[late] = np.maximum(
+        clock_ms.searchsorted(clock_ms[after[late]] - window_ms, "right") - 1, tracks.offsets[run[late]]
+    )
+    chord, span_s = headway.step(before, after), tracks.time_s[after] - tracks.time_s[before]
+    east, north = (np.einsum("ij,ij->i", chord, axis) for axis in axes(tracks.lon, tracks.lat))
+    chord_m = np.hypot(east, north)
+    made_good = knots(chord_m, np.where(span_s >= WINDOW_S, span_s, np.nan))
+    speed = np.where(tracks.derived | np.isnan(tracks.sog), made_good, tracks.sog)
+    by_position = (chord_m >= _COURSE_M) | (np.isnan(tracks.cog) & (chord_m > 0))
+    course = np.where(by_position, np.degrees(np.arctan2(east, north)) % 360, tracks.cog)
+    return speed.astype(np.float32), course.astype(np.float32)
+
+
+def rates_of_change(tracks: Tracks) -> tuple[np.ndarray, np.ndarray]:
+    """The change of course in °/min and of speed in kn/min across each fix, from the values that the study keeps."""
+    run, fix = tracks.run, np.arange(len(tracks.lon))
+    elapsed_s = np.cumsum(np.abs(np.diff(tracks.time_s, prepend=tracks.time_s[0])))
+    before = np.minimum(np.searchsorted(elapsed_s, elapsed_s - HALF_WINDOW_S), fix - 1)
+    after = np.maximum(np.searchsorted(elapsed_s, elapsed_s + HALF_WINDOW_S, side="right") - 1, fix + 1)
+    before, after = np.maximum(before, tracks.offsets[run]), np.minimum(after, tracks.offsets[run + 1] - 1)
+    minutes = np.maximum(tracks.time_s[after] - tracks.time_s[before], 1.0) / 60
+    turn = np.abs(wrap_deg(tracks.cog[after] - tracks.cog[before])) / minutes
+    return np.nan_to_num(turn), np.nan_to_num(np.abs(tracks.sog[after] - tracks.sog[before]) / minutes)
 
 
 def _length(step: np.ndarray) -> np.ndarray:

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from ..base.study import Study
+from ..base.vessels import ATTRIBUTES, UNKNOWN_VESSEL, Vessel
+from ..files.gis import ARROW_TYPES
+from .ranges import chains, expand, offsets_of, run_index
 
 FIXES_SCHEMA = pa.schema(
     [
@@ -25,6 +30,7 @@ FIXES_SCHEMA = pa.schema(
         ("heading", pa.float32()),
         ("derived", pa.bool_()),
         ("voyage_id", pa.int64()),
+        ("derived_cog", pa.bool_()),
     ]
 )
 """Each part of `fixes.parquet` holds whole vessels, sorted by mmsi, track and time."""
@@ -59,9 +65,13 @@ class Tracks:
 
     def spans(self, starts: np.ndarray, stops: np.ndarray) -> Tracks:
         """Each range of fixes `start:stop`, which lies within one run, as a run of its own."""
-        rows, offsets = gather(starts, stops)
+        rows, offsets = expand(starts, stops)
         mmsi = self.mmsi[np.searchsorted(self.offsets, starts, side="right") - 1]
         return Tracks(mmsi, offsets, *(getattr(self, name)[rows] for name in _PER_FIX))
+
+    def where(self, wanted: np.ndarray) -> Tracks:
+        """The wanted fixes, with a new run wherever some are left out."""
+        return self.spans(*chains(wanted, np.diff(self.run, append=-1) == 0))
 
     def voyages(self) -> Tracks:
         """The same fixes with one run per voyage, less those outside any."""
@@ -71,25 +81,6 @@ class Tracks:
 
 
 _PER_FIX = [field.name for field in fields(Tracks)][2:]
-
-
-def is_observed(leg_s: np.ndarray, leg_m: np.ndarray, unseen_s: float = 300.0) -> np.ndarray:
-    """A leg that takes longer than `unseen_s` and is over 1 km long may have gone any way."""
-    return np.asarray((leg_s <= unseen_s) | (leg_m <= 1000))
-
-
-def run_index(offsets: np.ndarray) -> np.ndarray:
-    return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
-
-
-def offsets_of(counts: np.ndarray) -> np.ndarray:
-    return np.concatenate([[0], np.cumsum(counts)]).astype(np.int64)
-
-
-def gather(starts: np.ndarray, stops: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The indices of all the ranges `start:stop` in one array, and the offsets that part them."""
-    offsets = offsets_of(stops - starts)
-    return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], stops - starts), offsets
 
 
 def concatenate(parts: list[Tracks]) -> Tracks:
@@ -120,3 +111,20 @@ def from_table(table: pa.Table) -> Tracks:
         voyage_id=table["voyage_id"].fill_null(-1).to_numpy(),
         **{name: table[name].to_numpy() for name in ("lon", "lat", "sog", "cog", "heading", "derived")},
     )
+
+
+def read_vessels(study: Study) -> pa.Table:
+    """`mmsi`, every attribute and `n_fixes`. An attribute that is newer than the study is unknown."""
+    return vessel_table(pq.read_table(study.vessels_path).to_pylist())
+
+
+def vessel_table(vessels: Iterable[Vessel]) -> pa.Table:
+    kinds = {"mmsi": str, **{one.key: one.field.kind for one in ATTRIBUTES}, "n_fixes": int}
+    schema = pa.schema({name: ARROW_TYPES[kind] for name, kind in kinds.items()})
+    return pa.Table.from_pylist([{**UNKNOWN_VESSEL, **vessel} for vessel in vessels], schema)
+
+
+def ship_columns(vessels: pa.Table, mmsi: Any = None) -> dict[str, Any]:
+    """`mmsi` and the `SHIP_FIELDS` of these ships, or of all, for a layer."""
+    ships = vessels if mmsi is None else vessels.take(pc.index_in(pa.array(mmsi, pa.string()), vessels["mmsi"]))
+    return {"mmsi": ships["mmsi"]} | {one.field.name: ships[one.key] for one in ATTRIBUTES}

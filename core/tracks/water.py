@@ -12,8 +12,8 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components, dijkstra
 from scipy.spatial import KDTree
 
-from ..routes.paths import arc_m, stations, true_runs
-from ..routes.sections import smooth
+from ..geo.polylines import arc_m, smooth, stations
+from .ranges import true_runs
 
 _CELL_M = 30.0  # one fix stands for all in a cell
 _LINK_M = 80.0  # the longest step in a trail

@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from ..classifier.motion import DEGREE_M
-from ..geo.geodesy import wrap_deg
-from ..tracks.table import Tracks, offsets_of
+from ..geo.geodesy import DEGREE_M, wrap_deg
+from ..tracks.ranges import offsets_of
+from ..tracks.table import Tracks
 
 _SPELL_S = 150.0
 _CROWDING = 5  # times as many ships at once
@@ -21,15 +21,6 @@ def keep(tracks: Tracks, wanted: np.ndarray) -> Tracks:
     counts = np.bincount(tracks.run[wanted], minlength=len(tracks))
     columns = {name: values[wanted] for name, values in vars(tracks).items() if name not in ("mmsi", "offsets")}
     return Tracks(tracks.mmsi[counts > 0], offsets_of(counts[counts > 0]), **columns)
-
-
-def split(tracks: Tracks, rng: Generator, share: float = 0.35) -> tuple[Tracks, Tracks]:
-    """Tracks to train on and to test on, with no vessel and no day in common. The rest is left out."""
-    held = []
-    for groups in (tracks.mmsi[tracks.run], tracks.time_s // 86_400):
-        names, group = np.unique(groups, return_inverse=True)
-        held.append(rng.permutation(len(names))[group] < round(share * len(names)))
-    return keep(tracks, ~held[0] & ~held[1]), keep(tracks, held[0] & held[1])
 
 
 def thinned(tracks: Tracks, interval_s: float, rng: Generator) -> Tracks:

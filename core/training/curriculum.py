@@ -1,4 +1,4 @@
-"""What the shipped model learns from: simulated traffic, and the bundled sample under made-up rules."""
+"""Lessons from simulated traffic."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
-import shapely
 from numpy.random import Generator
 
 from ..rules.detect import find_events
@@ -15,14 +14,13 @@ from ..rules.scene import Scene, scene_of
 from ..simulation import scripts
 from ..simulation.agreement import match
 from ..simulation.scene import simulate
-from ..tracks.table import Tracks
 from ..zones.reading import Zone
-from ..zones.rules import PRESETS, Rules
-from .examples import Examples, Labels, lessons, passing_lessons, pool
+from ..zones.rules import Rules
+from .examples import Examples, Labels, lessons, pool
 
 FIRST_SEED = 1_000_000
 """Lessons use simulator seeds from here up; lower ones are left for measuring."""
-_SCRIPTS = (*scripts.VIOLATIONS, *scripts.NEAR_MISSES, scripts.u_turn, scripts.swing, scripts.overtaking)
+_SCRIPTS = (*scripts.PLANTED, *scripts.NEAR_MISSES, scripts.u_turn, scripts.swing, scripts.overtaking)
 
 
 def simulated_lessons(seeds: Iterable[int]) -> Examples:
@@ -33,23 +31,6 @@ def simulated_lessons(seeds: Iterable[int]) -> Examples:
         made = lessons(scene, Labels(_corrected(find_events(scene), truth)), 2, 2000, rng)
         parts.append(replace(made, mmsi=made.mmsi + f" of scene {seed}"))
     return pool(parts)
-
-
-def harbour_lessons(tracks: Tracks, rounds: int, limit: int, rng: Generator) -> Examples:
-    """Real traffic brings docks, ferries and crowds that no script has. Each round has another speed limit."""
-    parts = []
-    for _ in range(rounds):
-        scene = scene_of(tracks, harbour_zone(tracks, rng.uniform(-2, 12)))
-        parts += [lessons(scene, Labels(find_events(scene)), 2, limit, rng), passing_lessons(scene, limit // 2, rng)]
-    return pool(parts)
-
-
-def harbour_zone(tracks: Tracks, more_kn: float = 0) -> Zone:
-    """The whole area, under the Wuhan bridge rules with their speed limits raised. North counts as upstream."""
-    west, south, east, north = tracks.lon.min(), tracks.lat.min(), tracks.lon.max(), tracks.lat.max()
-    wuhan = PRESETS["Wuhan bridge rules"]
-    rules = replace(wuhan, **{name: getattr(wuhan, name) + more_kn for name in ("max_up_kn", "max_dn_kn")})
-    return Zone(shapely.box(west, south, east, north), rules, shapely.LineString([(west, south), (west, north)]))
 
 
 def _corrected(events: list[Event], truth: list[Event]) -> list[Event]:
@@ -72,5 +53,5 @@ def _simulated_scene(seed: int, rng: Generator) -> tuple[Scene, list[Event]]:
     if rng.random() < 0.4:
         lower = rng.uniform(0, 3)
         highs = {name: limit - lower for name, limit in traffic.rules.items() if name.startswith("max")}
-        rules = replace(rules, **highs, min_up_kn=rules.min_up_kn and rng.uniform(1.6, 3.5))
+        rules = rules.but(**highs, min_up_kn=rules.min_up_kn and rng.uniform(1.6, 3.5))
     return scene_of(traffic.tracks, Zone(traffic.polygon, rules)), traffic.truth

@@ -9,9 +9,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.random import Generator
 
-from ..classifier.moments import KINDS, STRIDE_S, Moments, join, of_events, screen
-from ..classifier.motion import Motion
-from ..classifier.windows import CHANNELS, STEPS, windows
+from ..classifier.moments import SCORED, STRIDE_S, Moments, Sight, join_moments, of_events, screen
+from ..classifier.windows import CHANNELS, SAMPLES, windows
 from ..rules.detect import find_events
 from ..rules.events import Event
 from ..rules.scene import Scene, scene_of
@@ -60,8 +59,8 @@ class Labels:
 
 
 def pool(parts: Sequence[Examples]) -> Examples:
-    flags = np.empty((0, len(KINDS)), bool)
-    none = Examples(np.empty((0, len(CHANNELS), STEPS), np.float16), np.empty(0, object), flags, flags, flags, flags)
+    flags = np.empty((0, len(SCORED)), bool)
+    none = Examples(np.empty((0, len(CHANNELS), SAMPLES), np.float16), np.empty(0, object), flags, flags, flags, flags)
     return Examples(*(np.concatenate([getattr(part, name) for part in [none, *parts]]) for name in vars(none)))
 
 
@@ -87,10 +86,11 @@ def examples(scene: Scene, labels: Labels, limit: int | None = None, rng: Genera
     """Every window that the detector would judge or, given a limit and `rng`, a varied choice of them."""
     if len(scene.tracks) == 0:
         return pool([])
-    motion = Motion(scene)
-    moments = join([screen(motion), of_events(motion, labels.confirmed + labels.dismissed)[0]])
+    sight = Sight(scene)
+    moments = join_moments([screen(sight), of_events(sight, labels.confirmed + labels.dismissed)[0]])
     ruled_s, confirmed_s, dismissed_s, undecided_s = (
-        _seconds_from(events, scene, moments) for events in vars(labels).values()
+        _seconds_from(events, scene, moments)
+        for events in (labels.events, labels.confirmed, labels.dismissed, labels.undecided)
     )
     confirmed = (confirmed_s <= _INSIDE_S) & moments.asked
     dismissed = (dismissed_s <= _VAGUE_S) & moments.asked & ~confirmed
@@ -102,7 +102,7 @@ def examples(scene: Scene, labels: Labels, limit: int | None = None, rng: Genera
     if rng is not None:
         rows = _varied(moments, positive, reviewed.any(axis=1), rng)[:limit]
     batches = np.array_split(rows, len(rows) // 4096 + 1)
-    cut = np.concatenate([windows(motion, moments[batch]).astype(np.float16) for batch in batches])
+    cut = np.concatenate([windows(sight, moments[batch]).astype(np.float16) for batch in batches])
     flags = (asked, taught, positive, reviewed)
     return Examples(cut, scene.tracks.mmsi[moments.run[rows]], *(column[rows] for column in flags))
 
@@ -125,7 +125,7 @@ def _seconds_from(events: list[Event], scene: Scene, moments: Moments) -> np.nda
     runs_of = defaultdict(list)
     for run, name in enumerate(mmsi):
         runs_of[name].append(run)
-    for event in events:
+    for event in (event for event in events if event.kind in SCORED):
         rows = order[
             slice(*time_s.searchsorted([event.start_s - _VAGUE_S.max() - 1, event.end_s + _VAGUE_S.max() + 1]))
         ]
@@ -133,7 +133,7 @@ def _seconds_from(events: list[Event], scene: Scene, moments: Moments) -> np.nda
         if event.other_mmsi:
             rows = rows[mmsi[moments.other[rows]] == event.other_mmsi]
         kind, apart_s = (
-            KINDS.index(event.kind),
+            SCORED.index(event.kind),
             np.maximum(event.start_s - moments.time_s[rows], moments.time_s[rows] - event.end_s),
         )
         seconds[rows, kind] = np.minimum(seconds[rows, kind], apart_s)

@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from ..classifier.moments import KINDS
+from ..classifier.moments import SCORED
 from ..classifier.windows import CHANNELS, MIRROR
 from .examples import Examples
 
@@ -27,7 +27,7 @@ def without_lookalikes(examples: Examples) -> Examples:
     network could satisfy both only by learning the dismissed ships by heart.
     """
     kept = np.ones_like(examples.labels)
-    for kind in range(len(KINDS)):
+    for kind in range(len(SCORED)):
         positive, reviewed = examples.labels[:, kind], examples.reviewed[:, kind]
         rows = np.flatnonzero(positive | reviewed)
         if positive.any() and not positive[rows].all():

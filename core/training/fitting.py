@@ -7,13 +7,15 @@ import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from ..base.progress import SILENT, Progress
+from ..base.words import say
 from ..classifier.network import Network, device
 from ..classifier.windows import MIRROR
 from .examples import Examples
 
-BATCH = 128
+_BATCH = 128
 _REVIEWED_SHARE = 0.15  # of every batch: a handful of verdicts must weigh against thousands of rule labels
 _POINTS = 50
+_MODEL = say("model")
 
 
 def fit(
@@ -23,7 +25,7 @@ def fit(
     seed: int,
     rate: float = 6e-3,
     progress: Progress = SILENT,
-    name: str = "model",
+    name: str = _MODEL,
 ) -> list[tuple[int, float]]:
     """Train in place with Adam and one cycle of the rate. Gives the mean loss up to each of some steps."""
     rng = np.random.default_rng(seed)
@@ -40,7 +42,7 @@ def fit(
             torch.from_numpy(values).to(device(), torch.float32)
             for values in (batch, examples.labels[rows], examples.taught[rows])
         )
-        loss = binary_cross_entropy_with_logits(network(inputs), labels, taught, reduction="sum") / BATCH
+        loss = binary_cross_entropy_with_logits(network(inputs), labels, taught, reduction="sum") / _BATCH
         optimiser.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
@@ -50,15 +52,15 @@ def fit(
         if step % max(steps // _POINTS, 1) == 0:
             curve.append((step, float(np.mean(losses))))
             losses.clear()
-            progress(step / steps, f"Training the {name}: loss {curve[-1][1]:.3f}")
+            progress(step / steps, "Training the {name}: loss {loss:.3f}", name=name, loss=curve[-1][1])
     return curve
 
 
 def _draws(examples: Examples, steps: int, rng: np.random.Generator) -> np.ndarray:
     """The rows of each batch."""
-    draws = rng.choice(np.flatnonzero(examples.taught.any(axis=1)), (steps, BATCH))
+    draws = rng.choice(np.flatnonzero(examples.taught.any(axis=1)), (steps, _BATCH))
     reviewed = np.flatnonzero(examples.reviewed.any(axis=1))
     if len(reviewed):
-        count = round(BATCH * _REVIEWED_SHARE)
+        count = round(_BATCH * _REVIEWED_SHARE)
         draws[:, :count] = rng.choice(reviewed, (steps, count))
     return draws

@@ -15,13 +15,15 @@ import numpy as np
 from numpy.random import Generator
 
 from ..base.errors import UserError
+from ..base.outcome import Outcome, loss_plot
 from ..base.progress import Progress
-from ..base.steps import Outcome
 from ..base.study import Study
-from ..classifier.cards import SUFFIX
+from ..base.words import say
+from ..classifier.cards import SUFFIX, Card
 from ..classifier.model_file import Model, load_model, save_model
 from ..classifier.network import Network
 from ..files.atomic import replacing
+from ..tracks.reading import Scope
 from ..zones.reading import read_zones
 from . import tables
 from .comparison import Contender, contenders, flagged
@@ -29,7 +31,7 @@ from .curriculum import simulated_lessons
 from .examples import Examples, pool
 from .feedback import without_lookalikes
 from .fitting import fit
-from .labelling import MOST_WINDOWS, gather
+from .labelling import MOST_WINDOWS, own_examples
 from .steps import TrainSettings
 
 _HELD_OUT = 0.25
@@ -37,10 +39,12 @@ _RATE = 2e-3
 _RECALLED_SCENES = 8
 
 
-def run(study: Path, zones: Path, settings: TrainSettings, progress: Progress, model: Path | None = None) -> Outcome:
+def run(
+    study: Path, zones: Path, model: Path | None, area: Path | None, settings: TrainSettings, progress: Progress
+) -> Outcome:
     opened, start, rng = Study.open(study), load_model(model), np.random.default_rng(settings.seed)
     target = _new_path(opened, settings.name)
-    own, counts = gather(opened, read_zones(zones), start, rng, progress.part(0, 0.2))
+    own, counts = own_examples(opened, Scope.of(settings, area), read_zones(zones), start, rng, progress.part(0, 0.2))
     progress(0.2, "Weighing the verdicts")
     everything = pool([own, _recalled(start.network, rng)])
     examples = without_lookalikes(everything)
@@ -56,20 +60,20 @@ def run(study: Path, zones: Path, settings: TrainSettings, progress: Progress, m
     last = 0.5 if settings.compare else 1
     began = time.perf_counter()
     twin, _ = tuned(taught, progress.part(0.25, (0.25 + last) / 2))
-    tuning = Contender("New model", partial(flagged, twin), time.perf_counter() - began)
+    tuning = Contender(say("New model"), partial(flagged, twin), time.perf_counter() - began)
     network, curve = tuned(examples, progress.part((0.25 + last) / 2, last))
-    entrants = [tuning, Contender("Starting model", partial(flagged, start.network), float("nan"))]
+    entrants = [tuning, Contender(say("Starting model"), partial(flagged, start.network), float("nan"))]
     if settings.compare:
         entrants += contenders(taught, settings.training_steps, settings.seed, progress.part(last, 1))
 
     withdrawn = int((everything.labels & ~examples.labels)[is_own].any(axis=1).sum())
     target = _new_path(opened, settings.name)  # another run may have taken the name meanwhile
-    shown = {
+    shown: Outcome = {
         "summary": tables.summary(target, counts, test, withdrawn),
-        "tables": [tables.comparison(entrants, test), tables.confusions(tuning, test)],
-        "plots": [tables.loss_curve(curve)],
+        "tables": [tables.comparison_table(entrants, test), tables.confusions(tuning, test)],
+        "plots": [loss_plot([step for step, _ in curve], [round(loss, 4) for _, loss in curve])],
     }
-    card = {
+    card: Card = {
         "name": target.stem,
         "made": datetime.now(timezone.utc).isoformat(timespec="milliseconds"),
         "started_from": start.card.get("name"),
@@ -87,9 +91,13 @@ def _new_path(study: Study, name: str) -> Path:
     taken = {path.stem.casefold() for path in study.models_path.glob(f"*{SUFFIX}")}
     name = name.strip().removesuffix(SUFFIX) or next(f"model-{n}" for n in count(1) if f"model-{n}" not in taken)
     if not re.fullmatch(r"\w[\w .()-]{0,59}", name):
-        raise UserError(f"A model cannot be called '{name}': use up to 60 letters, digits, spaces and dashes.")
+        raise UserError(
+            "A model cannot be called '{name}': use up to 60 letters, digits, spaces and dashes.", name=name
+        )
     if name.casefold() in taken:
-        raise UserError(f"This study already has a model called '{name}', which is kept: choose another name.")
+        raise UserError(
+            "This study already has a model called '{name}', which is kept: choose another name.", name=name
+        )
     return study.models_path / f"{name}{SUFFIX}"
 
 

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ..base.settings import Settings, setting
+from ..base.scope import AREA, ScopeSettings
+from ..base.settings import setting
 from ..base.steps import STUDY, Port, Step
 from ..classifier.cards import SUFFIX
-from ..violations.steps import ZONES
+from ..zones.rules import ZONES
 
 
 @dataclass(frozen=True)
-class TrainSettings(Settings):
+class TrainSettings(ScopeSettings):
     name: str = setting(
         "",
         "Model name",
@@ -39,26 +40,25 @@ class TrainSettings(Settings):
     )
 
 
-STEPS: tuple[Step, ...] = (
-    Step(
-        "train",
-        "Train on my data",
-        "Fits the model to this study's traffic, from the rules' events and your verdicts. It learns to leave out "
-        "what you have dismissed. Earlier models are kept.",
-        (
-            STUDY,
-            ZONES,
-            Port(
-                "model",
-                "file",
-                "Start from",
-                "A model that you trained before. Without it, training starts from the model that comes with Sealane.",
-                ("--model",),
-                optional=True,
-                suffixes=(SUFFIX,),
-            ),
+TRAIN = Step(
+    "train",
+    "Train on my data",
+    "Fits the model to this study's traffic, from the rules' events and your verdicts. It learns to leave out "
+    "what you have dismissed. Earlier models are kept.",
+    (
+        STUDY,
+        ZONES,
+        Port(
+            "model",
+            "file",
+            "Start from",
+            "A model that you trained before. Without it, training starts from the model that comes with Sealane.",
+            ("--model",),
+            optional=True,
+            suffixes=(SUFFIX,),
         ),
-        TrainSettings,
-        "training.run",
+        AREA,
     ),
+    TrainSettings,
+    "training.run",
 )

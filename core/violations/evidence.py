@@ -5,35 +5,41 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from ..base.results import writing
+from ..base.steps import engine_module
+from ..base.words import to_json
 from ..rules.events import Event
 from ..rules.scene import Scene
+from ..zones.kinds import KINDS
+from .review.witness import Witness
 
 _AROUND_S = 600
 _MAX_FIXES = 2000  # of one ship; a longer episode is thinned
 
 
 def write_evidence(path: Path, scene: Scene, events: Iterable[tuple[int, Event]]) -> None:
-    """Adds to the table `sealane_evidence` a JSON list for each event id: its ship, then any other ship."""
-    rows = ((event_id, json.dumps(_ships(scene, event), separators=(",", ":"))) for event_id, event in events)
+    """For each event: its ship and any other, and how its `why` was put together, so that it can be translated."""
     with writing(path) as database:
-        database.execute("CREATE TABLE IF NOT EXISTS sealane_evidence (event_id INTEGER PRIMARY KEY, json TEXT)")
-        database.executemany("INSERT INTO sealane_evidence VALUES (?, ?)", rows)
+        for table in ("sealane_evidence", "sealane_why"):
+            database.execute(f"CREATE TABLE IF NOT EXISTS {table} (event_id INTEGER PRIMARY KEY, json TEXT)")
+        for event_id, event in events:
+            ships = json.dumps(_ships(scene, event), separators=(",", ":"))
+            database.execute("INSERT INTO sealane_evidence VALUES (?, ?)", [event_id, ships])
+            database.execute("INSERT INTO sealane_why VALUES (?, ?)", [event_id, to_json({"why": event.why})])
 
 
-def _ships(scene: Scene, event: Event) -> list[dict[str, Any]]:
-    around = event.start_s - _AROUND_S, event.end_s + _AROUND_S
-    fixes = _thinned(scene.spanning(event.fix, *around))
+def _ships(scene: Scene, event: Event) -> list[Witness]:
+    span = event.start_s - _AROUND_S, event.end_s + _AROUND_S
+    fixes = _thinned(scene.spanning(event.fix, *span))
     ship = _columns(scene, fixes)
-    if event.kind in ("overspeed", "underspeed"):
-        ship["limit"] = _listed((scene.max_kn if event.kind == "overspeed" else scene.min_kn)[fixes], 2)
+    if limits := getattr(engine_module(KINDS[event.kind].module), "limits", None):
+        ship["limit"] = _listed(limits(scene)[fixes], 2)
     if not event.other_mmsi or (then := scene.during(event.other_mmsi, event.start_s, event.end_s)) is None:
         return [ship]
-    others, time_s = scene.spanning(then.start, *around), scene.tracks.time_s
+    others, time_s = scene.spanning(then.start, *span), scene.tracks.time_s
     beside = [np.interp(time_s[fixes], time_s[others], axis, np.nan, np.nan) for axis in scene.xyz[others].T]
     ship["gap_m"] = _listed(np.linalg.norm(np.column_stack(beside) - scene.xyz[fixes], axis=1), 0)
     return [ship, _columns(scene, _thinned(others))]
@@ -43,7 +49,7 @@ def _thinned(fixes: slice) -> slice:
     return slice(fixes.start, fixes.stop, (fixes.stop - fixes.start - 1) // _MAX_FIXES + 1)
 
 
-def _columns(scene: Scene, fixes: slice) -> dict[str, Any]:
+def _columns(scene: Scene, fixes: slice) -> Witness:
     tracks = scene.tracks
     return {
         "mmsi": scene.mmsi(fixes.start),

@@ -2,26 +2,25 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from ..base.results import read_info
+from ..base.settings import Settings
 from ..files.gis import Layer
-from .layers import BREACH_TYPES, VERDICT_TYPES, columns
+from .layout import BREACH_FIELDS, EVENTS, TRANSITS, VERDICT_FIELDS
 from .review.result import Review
 from .review.tally import breaches, transit_fields
 
 
-def with_verdicts(path: Path, name: str, layer: Layer) -> Layer:
-    """`layer` is the layer `name` of the result at `path`, or some rows of it. Other layers come back as they are."""
-    if name not in ("violations", "transits") or (read_info(path) or {}).get("step") != "violations":
+def up_to_date(path: Path, name: str, layer: Layer, settings: Settings) -> Layer:
+    if name not in (EVENTS.name, TRANSITS.name):
         return layer
     events = Review.open(path).events
-    if name == "violations":
+    if name == EVENTS.name:
         by_id = {row["event_id"]: row for row in events}
-        rows = [by_id[event_id] for event_id in layer.fields["event_id"].to_pylist()]
-        return replace(layer, fields={**layer.fields, **columns(rows, VERDICT_TYPES)})
+        rows: list[Any] = [by_id[event_id] for event_id in layer.fields["event_id"].to_pylist()]
+        return layer.with_fields(VERDICT_FIELDS, rows)
     breached = breaches(events)
     transits = zip(layer.fields["transit_id"].to_pylist(), layer.fields["status"].to_pylist(), strict=True)
     rows = [transit_fields(status, breached.get(transit_id)) for transit_id, status in transits]
-    return replace(layer, fields={**layer.fields, **columns(rows, BREACH_TYPES)})
+    return layer.with_fields(BREACH_FIELDS, rows)

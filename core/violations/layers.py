@@ -2,66 +2,66 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 import shapely
 
-from ..files.gis import Layer, lines, timestamps
-from ..geo.geodesy import KNOT_MS
-from ..rules.events import UNITS, WAYS, Event
+from ..base.vessels import ATTRIBUTES
+from ..files.gis import Layer, as_declared, from_rows, track_lines
+from ..geo.geodesy import knots
+from ..rules.events import WAYS, Event
 from ..rules.reading import OVERRUN_S
 from ..rules.scene import Scene
-from ..rules.transits import Transits, at, find_transits, judged_m, places, statuses
-from ..tracks.table import gather, run_index
+from ..rules.transits import Transits, find_transits, judged_m, statuses
+from ..tracks.positions import between, degrees_at, place_at
+from ..tracks.ranges import expand, run_index
+from ..tracks.reading import Scope
+from ..zones.kinds import KINDS
 from ..zones.reading import Zone
-from ..zones.rules import FIELD_TYPES, Ship
-from .review.tally import Row, breaches, transit_fields, verdict_fields
-
-_TEXT, _NUMBER, _COUNT, _FLAG = pa.string(), pa.float64(), pa.int64(), pa.bool_()
-VERDICT_TYPES = {"verdict": _TEXT, "note": _TEXT, "counts": _FLAG}
-BREACH_TYPES = {"n_events": _COUNT, "breach_m": _NUMBER, "compliant": _FLAG}
-_EVENT_TYPES = {
-    "event_id": _COUNT,
-    **dict.fromkeys(("kind", "mmsi", "name", "ship_type", "other_mmsi", "other_name", "zone"), _TEXT),
-    **dict.fromkeys(("start_time", "end_time"), pa.timestamp("ms", tz="UTC")),
-    **{"value": _NUMBER, "limit": _NUMBER, "unit": _TEXT, "n_fixes": _COUNT, "speed_from": _TEXT},
-    **{"closest_m": _NUMBER, "berthing": _FLAG, "why": _TEXT, "detector": _TEXT, "score": _NUMBER},
-    **VERDICT_TYPES,
-    **{"transit_id": _COUNT, "from_m": _NUMBER, "to_m": _NUMBER, "lon": _NUMBER, "lat": _NUMBER},
-}
+from .layout import BREACH_FIELDS, CENTRELINES, EVENTS, JUDGED_ZONES, TRANSITS
+from .review.tally import breaches, transit_fields, verdict_fields
+from .review.verdicts import Verdict
 
 
-@dataclass(frozen=True)
 class Findings:
     """What one scene adds to a result."""
 
-    events: list[Event]
-    violations: Layer
-    transits: Layer
+    def __init__(
+        self, scene: Scene, events: list[Event], scope: Scope, first_event_id: int, first_transit_id: int
+    ) -> None:
+        transits, self.events, holding = _chosen(scene, events, scope)
+        judged = judged_m(scene)
+        self._rows: list[dict[str, Any]] = []
+        spans = (
+            place_at(scene.tracks, scene.spanning(e.fix, e.start_s, e.end_s), [e.start_s, e.end_s]) for e in self.events
+        )
+        start, end = np.reshape(list(spans), (-1, 2)).T
+        entry_m, exit_m = (np.append(between(judged, at), np.nan)[holding] for at in (transits.start, transits.end))
+        from_m, to_m = ((between(judged, at).clip(entry_m, exit_m) - entry_m).round(1) for at in (start, end))
+        for index, event in enumerate(self.events):
+            transit_id = first_transit_id + int(holding[index]) if holding[index] >= 0 else None
+            place = {"transit_id": transit_id, "from_m": from_m[index], "to_m": to_m[index]}
+            self._rows.append(_event_row(scene, event) | place | {"event_id": first_event_id + index})
+        self.transits = _transit_columns(scene, transits, judged, first_transit_id)
+        self._lines = _lines(scene, start, end), _lines(scene, transits.start, transits.end)
 
-
-def findings(scene: Scene, events: list[Event], first_event_id: int = 0, first_transit_id: int = 0) -> Findings:
-    transits, events = _of_period(scene, find_transits(scene), events)
-    judged, rows = judged_m(scene), []
-    holding = transits.holding(np.array([event.fix for event in events], int))
-    start, end = np.array([_stretch(scene, event) for event in events]).reshape(-1, 2).T
-    entry_m, exit_m = (np.append(at(judged, place), np.nan)[holding] for place in (transits.start, transits.end))
-    from_m, to_m = ((at(judged, place).clip(entry_m, exit_m) - entry_m).round(1) for place in (start, end))
-    for index, event in enumerate(events):
-        row = _event_row(scene, event) | dict.fromkeys(("transit_id", "from_m", "to_m"))
-        if holding[index] >= 0:
-            row |= {"transit_id": first_transit_id + int(holding[index]), "from_m": from_m[index], "to_m": to_m[index]}
-        rows.append(row | {"event_id": first_event_id + index})
-    violations = Layer("LineString", _lines(scene, start, end), columns(rows, _EVENT_TYPES))
-    return Findings(events, violations, _transits(scene, transits, judged, first_transit_id, breaches(rows)))
-
-
-def columns(rows: Sequence[Row], types: Mapping[str, pa.DataType]) -> dict[str, pa.Array]:
-    return {name: pa.array([row[name] for row in rows], kind) for name, kind in types.items()}
+    def layers(self, verdicts: Iterable[Verdict | None]) -> dict[str, Layer]:
+        """`verdicts` has one for each event."""
+        rows = [
+            {**row, **verdict_fields(row["detector"], given)} for row, given in zip(self._rows, verdicts, strict=False)
+        ]
+        breached, transits = (
+            breaches(rows),
+            zip(self.transits["transit_id"].tolist(), self.transits["status"], strict=True),
+        )
+        outcomes = [transit_fields(status, breached.get(one)) for one, status in transits]
+        columns = self.transits | {one.name: [row[one.name] for row in outcomes] for one in BREACH_FIELDS}
+        return {
+            EVENTS.name: from_rows(EVENTS, self._lines[0], rows),
+            TRANSITS.name: as_declared(TRANSITS, self._lines[1], columns),
+        }
 
 
 def zone_layers(zones: list[Zone]) -> dict[str, Layer]:
@@ -73,97 +73,85 @@ def zone_layers(zones: list[Zone]) -> dict[str, Layer]:
         | {"centreline": shapely.to_wkt(zone.centreline, rounding_precision=6), "rules": zone.rules.describe()}
         for zone in listed
     ]
-    types = {name: {str: _TEXT, float: _NUMBER, bool: _FLAG}[kind] for name, kind in FIELD_TYPES.items()}
     bent = [zone for zone in zones if zone.upstream.line is not None]
-    centrelines = np.array([zone.upstream.line for zone in bent], object)
+    lines, names = [zone.upstream.line for zone in bent], {"name": [zone.rules.name for zone in bent]}
     return {
-        "zones": Layer("MultiPolygon", areas, columns(rows, types | {"rules": _TEXT})),
-        "centrelines": Layer("LineString", centrelines, {"name": pa.array([zone.rules.name for zone in bent], _TEXT)}),
+        JUDGED_ZONES.name: from_rows(JUDGED_ZONES, areas, rows),
+        CENTRELINES.name: as_declared(CENTRELINES, lines, names),
     }
 
 
-def _of_period(scene: Scene, transits: Transits, events: list[Event]) -> tuple[Transits, list[Event]]:
-    """A period owns the transits that begin in it, up to its overrun, and those that outlast the one before."""
-    (start_s, end_s), time_s = scene.period, scene.tracks.time_s
-    start, end, whole = transits.start.copy(), transits.end.copy(), transits.whole.copy()
-    begins, ends = at(time_s, start), at(time_s, end)
-    owned = (begins < end_s) & ((begins >= start_s) | (ends > start_s + OVERRUN_S))
-    for cut, late, cut_s in ((start, begins < start_s, start_s), (end, ends > end_s + OVERRUN_S, end_s)):
-        for index in np.flatnonzero(owned & late):
-            run = scene.run_of(int(start[index]))
-            cut[index], whole[index] = np.interp(cut_s + OVERRUN_S, time_s[run], np.arange(run.start, run.stop)), False
-    own = Transits(start[owned], end[owned], whole[owned])
-    fixes = np.array([event.fix for event in events], int)
-    loose = (transits.holding(fixes) < 0) & (time_s[fixes] >= start_s) & (time_s[fixes] < end_s)
-    return own, [event for event, kept in zip(events, loose | (own.holding(fixes) >= 0), strict=True) if kept]
+def _chosen(scene: Scene, events: list[Event], scope: Scope) -> tuple[Transits, list[Event], np.ndarray]:
+    """The transits and events that the scene answers for and the scope asks for, and the transit of each event.
+
+    A scene owns the transits that begin in its period, up to its overrun, and those that outlast the one before.
+    """
+    tracks, own, asked = scene.tracks, scene.period, scope.period
+    every, fixes = find_transits(scene, scope.area.part_of(scene.zone.area)), np.array([e.fix for e in events], int)
+    early = between(tracks.time_s, every.start) < own.start_s
+    transits = every.cut_to(scene, -np.inf, own.end_s + OVERRUN_S)
+    later = transits.cut_to(scene, own.start_s + OVERRUN_S, np.inf)
+    transits = Transits(np.where(early, later.start, transits.start), transits.end, transits.whole & ~early)
+    transits = transits[(between(tracks.time_s, every.start) < own.end_s) & (transits.start < transits.end)]
+    holding = transits.holding(fixes)
+    of_type = scope.takes([scene.ship(mmsi)["ship_type"] for mmsi in tracks.mmsi])
+    kept = (holding >= 0) | ((every.holding(fixes) < 0) & own.holds(tracks.time_s[fixes]))
+    kept &= of_type[scene.run[fixes]] & scope.area.holds(tracks.lon[fixes], tracks.lat[fixes])
+    kept &= np.array([asked.overlaps(event.start_s, event.end_s) for event in events], bool)
+    transits = transits.cut_to(scene, asked.start_s, asked.end_s)
+    wanted = of_type[scene.run[transits.start.astype(int)]] & (transits.start < transits.end)
+    renumbered = np.append(np.where(wanted, np.cumsum(wanted) - 1, -1), -1)
+    return transits[wanted], [events[index] for index in np.flatnonzero(kept)], renumbered[holding[kept]]
 
 
-def _stretch(scene: Scene, event: Event) -> np.ndarray:
-    fixes = scene.spanning(event.fix, event.start_s, event.end_s)
-    return np.interp([event.start_s, event.end_s], scene.tracks.time_s[fixes], np.arange(fixes.start, fixes.stop))
-
-
-def _event_row(scene: Scene, event: Event) -> Row:
-    ship, other = (scene.ships.get(mmsi, Ship()) for mmsi in (event.mmsi, event.other_mmsi))
+def _event_row(scene: Scene, event: Event) -> dict[str, Any]:
     return {
         **vars(event),
-        "name": ship.name or None,
-        "ship_type": ship.ship_type,
+        **{one.field.name: scene.ship(event.mmsi)[one.key] for one in ATTRIBUTES},
         "other_mmsi": event.other_mmsi or None,
-        "other_name": other.name or None,
-        "start_time": round(float(event.start_s) * 1000),
-        "end_time": round(float(event.end_s) * 1000),
+        "other_name": scene.ship(event.other_mmsi)["name"],
+        "start_time": event.start_s,
+        "end_time": event.end_s,
         "lon": round(scene.lon.item(event.fix), 6),
         "lat": round(scene.tracks.lat.item(event.fix), 6),
-        "unit": UNITS[event.kind],
+        "unit": KINDS[event.kind].unit,
         "speed_from": "derived" if event.derived else "reported",
-        "closest_m": event.value if event.kind == "overtaking" else None,
-        "score": None if event.score is None else round(event.score, 3),
-        **verdict_fields(event.detector, None),
+        "closest_m": event.value if event.other_mmsi else None,
     }
 
 
-def _transits(
-    scene: Scene, transits: Transits, judged: np.ndarray, first_id: int, breached: dict[int, tuple[int, float]]
-) -> Layer:
+def _transit_columns(scene: Scene, transits: Transits, judged: np.ndarray, first_id: int) -> dict[str, Any]:
     start, end = transits.start, transits.end
     mmsi = scene.tracks.mmsi[scene.run[start.astype(int)]]
-    ships = [scene.ships.get(one, Ship()) for one in mmsi]
-    start_s, end_s = at(scene.tracks.time_s, start), at(scene.tracks.time_s, end)
-    length_m = at(scene.sailed_m, end) - at(scene.sailed_m, start)
+    start_s, end_s = between(scene.tracks.time_s, start), between(scene.tracks.time_s, end)
+    length_m = between(scene.sailed_m, end) - between(scene.sailed_m, start)
     first, stop = np.ceil(start).astype(int), np.floor(end).astype(int) + 1
     fastest = np.fmax.reduceat(np.append(scene.speed, np.nan), np.column_stack([first, stop]).ravel())[::2]
     upstream_m = np.append(0, np.cumsum(scene.way[:-1] * np.diff(scene.sailed_m)))
-    way = np.trunc(2 * (at(upstream_m, end) - at(upstream_m, start)) / np.maximum(length_m, 1e-9)).clip(-1, 1)
+    way = np.trunc(2 * (between(upstream_m, end) - between(upstream_m, start)) / np.maximum(length_m, 1e-9)).clip(-1, 1)
     status, reason = statuses(scene, transits)
-    ids = np.arange(first_id, first_id + len(transits))
-    outcomes = [transit_fields(word, breached.get(one)) for one, word in zip(ids.tolist(), status, strict=True)]
-    fields: dict[str, Any] = {
-        "transit_id": ids,
-        "zone": np.full(len(ids), scene.zone.rules.name, object),
+    return {
+        "transit_id": np.arange(first_id, first_id + len(transits)),
+        "zone": [scene.zone.rules.name] * len(transits),
         "mmsi": mmsi,
-        "name": pa.array([ship.name or None for ship in ships], _TEXT),
-        "ship_type": pa.array([ship.ship_type for ship in ships], _TEXT),
-        "ship_length_m": pa.array([ship.length_m for ship in ships], _NUMBER),
-        "direction": pa.array([WAYS[int(one)] or None for one in way], _TEXT),
-        "start_time": timestamps(start_s),
-        "end_time": timestamps(end_s),
+        **{one.field.name: [scene.ship(ship)[one.key] for ship in mmsi] for one in ATTRIBUTES},
+        "direction": [WAYS.get(int(one)) for one in way],
+        "start_time": start_s,
+        "end_time": end_s,
         "n_fixes": stop - first,
         "length_m": length_m.round(1),
-        "judged_m": (at(judged, end) - at(judged, start)).round(1),
-        "mean_sog": (length_m / np.maximum(end_s - start_s, 1e-3) / KNOT_MS).round(1),
+        "judged_m": (between(judged, end) - between(judged, start)).round(1),
+        "mean_sog": knots(length_m, end_s - start_s).round(1),
         "max_sog": np.where(stop > first, fastest, np.nan).round(1),
         "status": status,
-        "reason": pa.array([words or None for words in reason], _TEXT),
-        **columns(outcomes, BREACH_TYPES),
+        "reason": [words or None for words in reason],
     }
-    return Layer("LineString", _lines(scene, start, end), fields)
 
 
 def _lines(scene: Scene, start: np.ndarray, end: np.ndarray) -> np.ndarray:
     """The tracks between places that may lie part of the way along a leg."""
     low = np.floor(start).astype(int)
-    fixes, offsets = gather(low, np.maximum(np.ceil(end).astype(int), low + 1) + 1)
+    fixes, offsets = expand(low, np.maximum(np.ceil(end).astype(int), low + 1) + 1)
     line = run_index(offsets)
-    lon, lat = places(scene, fixes.clip(start[line], end[line]))
-    return lines(scene.zone.unwrap(lon), lat, offsets)
+    lon, lat = degrees_at(scene.tracks, fixes.clip(start[line], end[line]))
+    return track_lines(scene.zone.unwrap(lon), lat, offsets)

@@ -2,28 +2,28 @@
 
 from __future__ import annotations
 
-import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from itertools import groupby
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-
+from ..base.outcome import Outcome
 from ..base.progress import Progress
-from ..base.results import provenance, write_info
-from ..base.steps import Outcome
+from ..base.results import write_record
+from ..base.schema import provenance
 from ..base.study import Study
+from ..base.words import say
 from ..files.atomic import replacing
-from ..files.gis import Layer, write_layer
-from ..rules.detect import bound, combine, find_events
+from ..files.gis import from_rows, write_geopackage, write_layer
+from ..rules.detect import as_candidates, combine, find_events
 from ..rules.events import Event
-from ..rules.reading import heard_without_position, read_scenes
+from ..rules.reading import read_scenes
 from ..rules.scene import Scene
+from ..tracks.reading import Scope, Traffic
 from ..zones.reading import Zone, read_zones
 from .evidence import write_evidence
-from .layers import findings, zone_layers
+from .layers import Findings, zone_layers
+from .layout import EVENTS, TRANSITS, UNLOCATED, VIOLATIONS, ViolationsRecord
 from .review.result import Review
 from .review.summary import outcome_of
 from .review.verdicts import Verdicts
@@ -31,36 +31,67 @@ from .steps import ViolationSettings
 
 
 def run(
-    study: Path, zones: Path, output: Path, settings: ViolationSettings, progress: Progress, model: Path | None = None
+    study: Path,
+    zones: Path,
+    model: Path | None,
+    area: Path | None,
+    output: Path,
+    settings: ViolationSettings,
+    progress: Progress,
 ) -> Outcome:
     opened, areas = Study.open(study), read_zones(zones)
-    verdicts, unlocated = Verdicts(opened.verdicts_path), heard_without_position(opened)
+    traffic, verdicts = Traffic(opened, Scope.of(settings, area), settings), Verdicts(opened.verdicts_path)
+    record: ViolationsRecord = {
+        **provenance(VIOLATIONS, opened, output, settings, area, zones),
+        "zones": {zone.rules.name: zone.rules.as_fields() for zone in areas},
+        "model": str(model) if model else None,
+        "problems": list(_problems(areas)),
+    }
     detect = _detector(settings.detector, model)
+    unlocated = [
+        ship for ship in traffic.vessels.to_pylist() if not ship["n_fixes"] and traffic.scope.takes(ship["ship_type"])
+    ]
+    layers = {layout.name: from_rows(layout, [], []) for layout in (EVENTS, TRANSITS)} | zone_layers(areas)
+    layers[UNLOCATED.name] = from_rows(UNLOCATED, [None] * len(unlocated), unlocated)
     with replacing(output) as path:
-        transits = _write_findings(path, read_scenes(opened, areas, settings, progress.part(0, 0.95)), detect)
-        progress(0.95, "Applying verdicts")
-        for name, layer in zone_layers(areas).items():
-            write_layer(path, name, layer)
-        fields = {name: unlocated[name] for name in unlocated.column_names}
-        write_layer(path, "no_position", Layer("Point", np.full(len(unlocated), None), fields))
-        details: dict[str, Any] = {
-            "zones": {zone.rules.name: zone.rules.as_fields() for zone in areas},
-            "model": str(model) if model else None,
-            "transits": transits,
-            "problems": list(_problems(areas)),
-            "study_from_here": _relative(study, output.parent),
-        }
-        review = Review(path, details, verdicts)
-        review.store()
-        outcome = outcome_of(review)
-        write_info(path, provenance("violations", opened, settings, **details, **outcome))
-    return {**outcome, "output": str(output), "n_events": len(review.events)}
+        write_geopackage(path, layers, record)
+        scenes = read_scenes(traffic, areas, settings, progress.part(0, 0.95))
+        record["transits"] = _write_findings(path, scenes, detect, traffic.scope, verdicts)
+        outcome = outcome_of(Review(path, record, verdicts))
+        write_record(path, {**record, **outcome})
+    return {**outcome, "output": str(output)}
+
+
+def _write_findings(
+    path: Path, scenes: Iterable[Scene], detect: Callable[[Scene], list[Event]], scope: Scope, verdicts: Verdicts
+) -> list[tuple[str, str, str | None, int, float]]:
+    n_events = n_transits = 0
+    counts, metres = Counter[tuple[str, str, str | None]](), Counter[tuple[str, str, str | None]]()
+    # A verdict may pass from one zone to another, so all the zones of a period are matched together.
+    for _, of_period in groupby(scenes, lambda scene: scene.period):
+        found = []
+        for scene in of_period:
+            found.append(own := Findings(scene, detect(scene), scope, n_events, n_transits))
+            write_evidence(path, scene, enumerate(own.events, n_events))
+            n_events, n_transits = n_events + len(own.events), n_transits + len(own.transits["mmsi"])
+        given = iter(verdicts.match([event for own in found for event in own.events]))
+        for own in found:
+            for name, layer in own.layers(given).items():
+                if len(layer.geometries):
+                    write_layer(path, name, layer, append=True)
+            for zone, status, why, judged in zip(
+                *map(own.transits.__getitem__, ("zone", "status", "reason", "judged_m")), strict=True
+            ):
+                counts[zone, status, why] += 1
+                metres[zone, status, why] += judged
+    return [(*key, count, float(metres[key])) for key, count in counts.items()]
 
 
 def _detector(choice: str, path: Path | None) -> Callable[[Scene], list[Event]]:
     if choice == "rules":
         return find_events
-    from ..classifier.detector import judge, load_model
+    from ..classifier.detector import judge  # torch takes seconds to load
+    from ..classifier.model_file import load_model
 
     model = load_model(path)
 
@@ -69,42 +100,18 @@ def _detector(choice: str, path: Path | None) -> Callable[[Scene], list[Event]]:
             return []
         found = find_events(scene) if choice == "both" else []
         scores, seen = judge(model, scene, found)
-        return combine(found, scores, bound(scene, seen))
+        return combine(found, scores, as_candidates(scene, seen))
 
     return detect
-
-
-def _write_findings(path: Path, scenes: Iterable[Scene], detect: Callable[[Scene], list[Event]]) -> list[list[Any]]:
-    """Gives rows of zone, status, reason, number of transits and judged metres."""
-    n_events = n_transits = 0
-    counts, metres = Counter[tuple[str, ...]](), Counter[tuple[str, ...]]()
-    for scene in scenes:
-        found = findings(scene, detect(scene), n_events, n_transits)
-        append = path.exists()
-        for name, layer in (("violations", found.violations), ("transits", found.transits)):
-            if len(layer.geometries) or not append:
-                write_layer(path, name, layer, append=append)
-        write_evidence(path, scene, enumerate(found.events, n_events))
-        fields = found.transits.fields
-        for status, why, judged_m in zip(
-            fields["status"], fields["reason"].to_pylist(), fields["judged_m"], strict=True
-        ):
-            counts[scene.zone.rules.name, status, why] += 1
-            metres[scene.zone.rules.name, status, why] += judged_m
-        n_events += len(found.events)
-        n_transits += len(found.transits.geometries)
-    return [[*key, count, float(metres[key])] for key, count in counts.items()]
-
-
-def _relative(folder: Path, start: Path) -> str:
-    with suppress(ValueError):  # on Windows, no path leads to another drive
-        return Path(os.path.relpath(folder.resolve(), start.resolve())).as_posix()
-    return str(folder.resolve())
 
 
 def _problems(zones: list[Zone]) -> Iterator[str]:
     for zone in zones:
         if zone.rules.directional and zone.upstream.problem:
-            yield f"In '{zone.rules.name}', limits by direction were not judged: {zone.upstream.problem}."
-        if not (zone.rules.directional or zone.rules.undirected):
-            yield f"'{zone.rules.name}' has no rule: give it max_kn, no_passing or another."
+            yield say(
+                "In '{zone}', limits by direction were not judged: {cause}.",
+                zone=zone.rules.name,
+                cause=zone.upstream.problem,
+            )
+        if not zone.rules.kinds:
+            yield say("'{zone}' has no rule: give it max_kn, no_passing or another.", zone=zone.rules.name)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from datetime import datetime
 from pathlib import Path
 
 import numpy as np
@@ -16,8 +15,11 @@ from ..ais.rows import Rows
 from ..ais.spill import ChunkWriter, Reading
 from ..ais.units import Units
 from ..ais.values import numbers
+from ..base.clock import seconds
 from ..base.progress import Progress
 from ..base.study import Study
+from ..base.vessels import UNKNOWN_VESSEL
+from ..tracks.table import read_vessels
 from .gathering import Input
 
 EXITS = "exits.parquet"
@@ -25,7 +27,7 @@ EXITS = "exits.parquet"
 
 def earlier_input(study: Study, folder: Path, progress: Progress) -> Input:
     manifest = study.manifest()
-    vessels = pq.read_table(study.vessels_path).to_pylist()
+    vessels = read_vessels(study).to_pylist()
     exits = pq.read_table(study.folder / EXITS) if (study.folder / EXITS).exists() else None
     ids = sorted({vessel["mmsi"] for vessel in vessels} | set(exits["mmsi"].to_pylist() if exits else ()))
     chunks = ChunkWriter(folder, ids)
@@ -46,12 +48,10 @@ def earlier_input(study: Study, folder: Path, progress: Progress) -> Input:
         votes=[
             [vessel["mmsi"], field, vessel[field], max(vessel["n_fixes"], 1)]
             for vessel in vessels
-            for field in ("name", "ship_type", "length_m")
-            if vessel[field] not in (None, "unknown")
+            for field in UNKNOWN_VESSEL
+            if vessel[field] != UNKNOWN_VESSEL[field]
         ],
-        observed=[
-            [round(datetime.fromisoformat(end).timestamp() * 1000) for end in span] for span in manifest["observed"]
-        ],
+        observed=[[round(seconds(end) * 1000) for end in span] for span in manifest["observed"]],
     )
     return Input("", folder, reading, Units())
 

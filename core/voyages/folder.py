@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ..base.errors import UserError
 from ..base.study import FORMAT_VERSION, Study
-from ..files.atomic import refuse_if_in_use, scratch_folder
+from ..files.atomic import JOURNALS, refuse_if_in_use, scratch_folder
 from .earlier import EXITS
 
 _RESUME = ".sealane-resume"
@@ -20,16 +20,20 @@ _SYSTEM_FILES = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
 def check_target(study: Study) -> None:
     if study.folder.exists() and not study.folder.is_dir():
-        raise UserError(f"'{study.folder}' is a file: choose a new or empty folder for the study.")
+        raise UserError("'{folder}' is a file: choose a new or empty folder for the study.", folder=study.folder)
     names = {path.name for path in study.folder.iterdir()} if study.folder.exists() else set()
     if any(not name.startswith(".sealane-") and name not in _SYSTEM_FILES for name in names):
         manifest = study.manifest_path.read_bytes() if study.manifest_path.is_file() else b""
         # A study with a damaged manifest is mended by importing again.
         if b'"import_id"' not in manifest and not {study.fixes_path.name, study.vessels_path.name} <= names:
-            raise UserError(f"'{study.folder}' holds other files and is no study: choose a new or empty folder.")
+            raise UserError(
+                "'{folder}' holds other files and is no study: choose a new or empty folder.", folder=study.folder
+            )
         with suppress(ValueError, KeyError, TypeError):
             if json.loads(manifest)["format_version"] > FORMAT_VERSION:
-                raise UserError(f"'{study.folder}' was made by a newer Sealane: upgrade, or choose another folder.")
+                raise UserError(
+                    "'{folder}' was made by a newer Sealane: upgrade, or choose another folder.", folder=study.folder
+                )
     refuse_if_in_use(study.voyages_path)
 
 
@@ -55,7 +59,7 @@ def swap_in(draft: Study, study: Study) -> None:
     old = draft.folder.with_name("old")
     old.mkdir()
     # A journal left by the old database would be replayed into the new one.
-    journals = [f"{study.voyages_path.name}{journal}" for journal in ("-wal", "-shm", "-journal")]
+    journals = [f"{study.voyages_path.name}{journal}" for journal in JOURNALS]
     names = [study.voyages_path.name, *journals, study.fixes_path.name, study.vessels_path.name, EXITS]
     moves = [(study.folder / name, old / name) for name in names if os.path.lexists(study.folder / name)]
     moves += [(draft.folder / name, study.folder / name) for name in names if (draft.folder / name).exists()]

@@ -12,13 +12,16 @@ from pathlib import Path
 from .. import VERSION
 from ..ais.errors import DateOrderUnknown, Question
 from ..ais.formats import open_sheet
-from ..ais.selection import Selection
 from ..ais.sources import Source
 from ..ais.spill import Reading, spill_file
+from ..ais.steps import ReadSettings
 from ..ais.units import Evidence, Units, decide
 from ..base.errors import UserError
 from ..base.progress import Progress
-from .steps import ReadSettings, VoyageSettings
+from ..base.words import say
+from ..geo.geodesy import KNOT_MS
+from ..tracks.reading import Scope
+from .steps import VoyageSettings
 from .workers import Workers
 
 
@@ -39,18 +42,20 @@ class Gathered:
     resumed: int
 
 
-def gather(
+def read_inputs(
     sources: list[Source],
     store: Path,
     scratch: Path,
     settings: VoyageSettings,
-    selection: Selection,
+    scope: Scope,
     workers: Workers,
     progress: Progress,
 ) -> Gathered:
     """`store` keeps each file's rows, also for a later run."""
     how = [getattr(settings, field.name) for field in fields(ReadSettings) if field.name != "speed_unit"]
-    terms = _digest(VERSION, how, selection)
+    # No ship gets further from the area than this and back without a gap that ends its voyage anyway.
+    margin_m = settings.max_speed_kn * KNOT_MS * settings.gap_min * 60 / 2
+    terms = _digest(VERSION, how, scope.period, scope.area, margin_m)
     folders = {source: store / _digest(terms, source, _stamps(source)) for source in sources}
     unread = [source for source, folder in folders.items() if Reading.load(folder) is None]
     meter = _Meter(unread, progress)
@@ -58,7 +63,7 @@ def gather(
     def read(wanted: dict[Source, ReadSettings]) -> dict[Source, UserError]:
         waits = {
             source: workers.start(
-                spill_file, source, folders[source], scratch, own, selection, workers.relay(meter.of(source))
+                spill_file, source, folders[source], scratch, own, scope, margin_m, workers.relay(meter.of(source))
             )
             for source, own in wanted.items()
         }
@@ -93,7 +98,7 @@ def _failure(wait: Callable[[], None], source: Source, meter: _Meter) -> UserErr
         if isinstance(failure, Question) and not isinstance(failure, DateOrderUnknown):
             raise
         return failure
-    meter.of(source)(1.0, f"Reading {source.name}")
+    meter.of(source)(1.0, say("Reading {file}", file=source.name))
     return None
 
 

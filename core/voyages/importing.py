@@ -2,35 +2,38 @@
 
 from __future__ import annotations
 
-import json
 import shutil
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
-from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ..ais import limits, reasons
-from ..ais.clock import find_zone
-from ..ais.selection import Selection, read_polygons
 from ..ais.sources import find_sources
 from ..ais.spill import read_arrow
+from ..ais.steps import corrections
 from ..ais.vessels import Votes, elect
+from ..base.clock import find_zone
 from ..base.errors import UserError
+from ..base.outcome import Outcome
 from ..base.progress import Progress
-from ..base.results import provenance, write_info
-from ..base.steps import Outcome
+from ..base.results import write_record
+from ..base.schema import provenance
 from ..base.study import Study
+from ..base.vessels import Vessel
+from ..base.words import say, to_json
+from ..tracks.reading import Scope
+from ..tracks.table import vessel_table
 from . import features, folder
 from .earlier import EXITS, earlier_input
-from .gathering import Input, gather
+from .gathering import Input, read_inputs
 from .manifest import describe
 from .partition import Partition, Tally, split_partition, write_fixes
-from .steps import VoyageSettings, corrections
+from .steps import STOPS, VOYAGE_LINES, VOYAGES, VoyageSettings
 from .workers import Workers, workers_at
 
 PARTITION_ROWS = 500_000
@@ -42,16 +45,16 @@ def run(files: list[Path], output: Path, area: Path | None, settings: VoyageSett
     study = Study(output.resolve())
     find_zone(settings.timezone)  # these two refuse a wrong setting before any file is read
     corrections(settings.columns)
-    selection = Selection.of(settings, read_polygons(area) if area else None)
+    scope = Scope.of(settings, area)
     sources = find_sources(files)
     folder.check_target(study)
-    earlier = study.manifest() if settings.add and study.manifest_path.exists() else {}
+    earlier = study.manifest() if settings.add and study.manifest_path.exists() else None
 
     with folder.workspace(study) as (store, scratch):
         draft = Study(scratch / "new")
         draft.fixes_path.mkdir(parents=True)
         with workers_at(settings.scheduler, [scratch, *{source.path for source in sources}]) as workers:
-            gathered = gather(sources, store, scratch, settings, selection, workers, progress.part(0, 0.45))
+            gathered = read_inputs(sources, store, scratch, settings, scope, workers, progress.part(0, 0.45))
             if earlier:
                 held = earlier_input(study, scratch / "earlier", progress.part(0.45, 0.5))
                 gathered = replace(gathered, inputs=[held, *gathered.inputs])
@@ -68,18 +71,17 @@ def run(files: list[Path], output: Path, area: Path | None, settings: VoyageSett
         pq.write_table(vessels, draft.vessels_path)
         manifest = describe(gathered, earlier, tallies, dropped, vessels, settings)
         manifest["settings"]["area"] = str(area.resolve()) if area else None
-        draft.manifest_path.write_text(json.dumps(manifest, indent=1), encoding="utf-8")
-        info = provenance("voyages", draft, settings, summary=manifest["summary"])
-        write_info(draft.voyages_path, info | {"study": str(study.folder)})
+        draft.manifest_path.write_text(to_json(manifest, indent=1), encoding="utf-8")
+        record = provenance(VOYAGES, draft, draft.voyages_path, settings, area)
+        write_record(draft.voyages_path, record | {"study": str(study.folder), "summary": manifest["summary"]})
         folder.swap_in(draft, study)
     progress(1.0, "Done")
-    figures = ("summary", "import", "skipped", "n_vessels", "n_voyages", "n_stops", "period", "bbox", "observed_days")
-    return {"output": str(output)} | {name: manifest[name] for name in figures}
+    return {"summary": manifest["summary"], "output": str(output)}
 
 
 def _plan(
     inputs: list[Input], scratch: Path, settings: VoyageSettings, dropped: Counter[str]
-) -> tuple[dict[str, dict[str, Any]], list[Partition]]:
+) -> tuple[dict[str, Vessel], list[Partition]]:
     """What is known of the wanted vessels, and those with rows dealt into partitions in the order of their ids."""
     rows: Counter[str] = Counter()
     votes: Votes = Counter()
@@ -99,8 +101,9 @@ def _plan(
     for mmsi in filter(rows.__getitem__, known):
         if rows[mmsi] > limits.VESSEL_ROWS:
             raise UserError(
-                f"Vessel '{mmsi}' has over {limits.VESSEL_ROWS:,} rows: check the column of vessel ids, "
-                "or choose a shorter period."
+                "Vessel '{mmsi}' has over {most:,} rows: check the column of vessel ids, or choose a shorter period.",
+                mmsi=mmsi,
+                most=limits.VESSEL_ROWS,
             )
         if size + rows[mmsi] > PARTITION_ROWS:
             groups.append([])
@@ -162,8 +165,8 @@ def _split(
             progress(0.8 + 0.2 * number / len(partitions), "Writing stops")
             yield _take(partition, "stops")
 
-    features.write_layer(draft.voyages_path, "voyages", "LineString", voyages())
-    features.write_layer(draft.voyages_path, "stops", "Point", stops())
+    features.write_numbered(draft.voyages_path, VOYAGE_LINES, voyages())
+    features.write_numbered(draft.voyages_path, STOPS, stops())
     while writes:
         end_write()
     exits = pa.concat_tables(_take(partition, "exits") for partition in partitions)
@@ -187,19 +190,20 @@ def _window(partitions: list[Partition], workers: Workers) -> list[Partition]:
 
 
 def _why_no_fixes(dropped: Counter[str]) -> str:
-    remedies = {
-        reasons.OTHER_TYPE: "No ship is of the chosen types: choose others (--ship-types), or include Unknown.",
-        reasons.OUTSIDE_AREA: "No fix lies in the chosen area: check it, longitude first (--bbox W,S,E,N).",
-        reasons.OUTSIDE_PERIOD: "No fix lies in the chosen period: check From (--start) and Until (--end).",
-        reasons.NOT_A_SHIP: "Only base stations, buoys or aircraft report a position: choose files with ships in them.",
-    }
-    fallback = "No row holds a ship's position: check the files and their columns."
-    return next((remedy for reason, remedy in remedies.items() if dropped[reason]), fallback)
+    if dropped[reasons.OTHER_TYPE]:
+        return say("No ship is of the chosen types: choose other 'Ship types' (--ship-types), or include Unknown.")
+    if dropped[reasons.OUTSIDE_AREA]:
+        return say("No fix lies in the chosen area: check 'Area' (--bbox W,S,E,N), longitude first.")
+    if dropped[reasons.OUTSIDE_PERIOD]:
+        return say("No fix lies in the chosen period: check 'From' (--start) and 'Until' (--end).")
+    if dropped[reasons.NOT_A_SHIP]:
+        return say("Only base stations, buoys or aircraft report a position: choose files with ships in them.")
+    return say("No row holds a ship's position: check the files and their columns.")
 
 
-def _vessels(known: dict[str, dict[str, Any]], tallies: list[Tally]) -> pa.Table:
+def _vessels(known: dict[str, Vessel], tallies: list[Tally]) -> pa.Table:
     n_fixes = {mmsi: count for tally in tallies for mmsi, count in tally.fixes_by_vessel.items()}
     passed_over = {mmsi for tally in tallies for mmsi in tally.passed_over}
-    ships = {mmsi: about for mmsi, about in known.items() if mmsi not in passed_over}
-    counts = pa.array([n_fixes.get(mmsi, 0) for mmsi in ships], pa.int64())
-    return features.vessel_table(ships).append_column("n_fixes", counts)
+    return vessel_table(
+        {**ship, "n_fixes": n_fixes.get(mmsi, 0)} for mmsi, ship in known.items() if mmsi not in passed_over
+    )

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
-from uuid import uuid4
 
 import numpy as np
 import pyarrow as pa
@@ -18,8 +16,12 @@ from ..ais.rows import BLOCK_ROWS, Rows
 from ..ais.spill import load_vessels, read_arrow, write_arrow
 from ..ais.units import Units
 from ..base.errors import UserError
-from ..tracks.motion import Motion
-from ..tracks.table import FIXES_SCHEMA, run_index
+from ..base.vessels import Vessel
+from ..files.atomic import appearing_whole
+from ..tracks.legs import are_joined
+from ..tracks.motion import Headway
+from ..tracks.ranges import run_index
+from ..tracks.table import FIXES_SCHEMA, vessel_table
 from . import features
 from .splitting import split
 from .steps import VoyageSettings
@@ -28,7 +30,7 @@ from .steps import VoyageSettings
 @dataclass(frozen=True)
 class Partition:
     stem: Path  # of the files that it writes
-    vessels: dict[str, dict[str, Any]]  # in the order of their ids: name, ship_type, length_m
+    vessels: dict[str, Vessel]  # in the order of their ids
     rows: int
     spills: list[tuple[Path, Units]]
 
@@ -51,28 +53,29 @@ def split_partition(partition: Partition, settings: VoyageSettings) -> Tally:
     cleaned = clean(_rows(partition), ids, settings.max_speed_kn)
     rows = cleaned.rows
     same_track = (np.diff(rows.vessel) == 0) & (np.diff(cleaned.track) == 0)
-    motion = Motion.of(same_track, rows.time_ms, cleaned.xyz, settings.gap_min * 60)
-    voyages, stops = split(motion, rows.sog, settings)
+    steps_s = np.diff(rows.time_ms) / 1000
+    headway = Headway.of(are_joined(same_track, steps_s, settings), rows.time_ms, cleaned.xyz)
+    voyages, stops = split(headway, rows.sog, settings)
     voyage = np.full(len(rows), -1)
     sailing, offsets = voyages.fixes()
     voyage[sailing] = run_index(offsets)
 
-    vessels = features.vessel_table(partition.vessels)
-    voyage_table = features.voyage_table(voyages, rows, motion, vessels)
-    stop_table = features.stop_table(stops, rows, motion, vessels, in_voyage=voyage >= 0)
-    tables = {"fixes": _fixes(cleaned, motion, voyage, ids), "voyages": voyage_table, "stops": stop_table}
+    vessels = vessel_table(partition.vessels.values())
+    voyage_table = features.voyage_table(voyages, rows, headway, vessels)
+    stop_table = features.stop_table(stops, rows, headway, vessels, in_voyage=voyage >= 0)
+    tables = {"fixes": _fixes(cleaned, headway, voyage, ids), "voyages": voyage_table, "stops": stop_table}
     for kind, table in (tables | {"exits": _exits(cleaned.exits, ids)}).items():
         write_arrow(partition.stem.with_suffix(f".{kind}"), table)
 
     counts = Counter(voyages=len(voyages), stops=len(stops), fixes=len(rows), fixes_in_voyages=len(sailing))
     counts["fixes_in_stops"] = int(stop_table["n_fixes"].to_numpy().sum())
     counts["derived"] = int(pc.sum(tables["fixes"]["derived"], min_count=0).as_py())
-    counts["legs"], counts["gaps"] = int(same_track.sum()), int((same_track & ~motion.joined).sum())
-    counts["joined_m"] = int(motion.metres.round().sum())
-    counts["voyage_m"] = int(motion.metres[voyages.legs()].round().sum())
+    counts["legs"], counts["gaps"] = int(same_track.sum()), int((same_track & ~headway.joined).sum())
+    counts["joined_m"] = int(headway.metres.round().sum())
+    counts["voyage_m"] = int(headway.metres[voyages.legs()].round().sum())
     n_fixes = dict(zip(ids, np.bincount(rows.vessel, minlength=len(ids)).tolist(), strict=True))
     passed_over = [mmsi for mmsi, count in n_fixes.items() if count == 0]
-    gaps_s = np.diff(rows.time_ms)[same_track] / 1000
+    gaps_s = steps_s[same_track]
     return Tally(
         n_fixes,
         passed_over,
@@ -87,14 +90,14 @@ def split_partition(partition: Partition, settings: VoyageSettings) -> Tally:
 def write_fixes(stem: Path, target: Path, first_voyage_id: int) -> None:
     """Voyages can be numbered through the study only once every earlier partition is split."""
     table = read_arrow(stem.with_suffix(".fixes"))
-    table = table.set_column(len(FIXES_SCHEMA) - 1, "voyage_id", pc.add(table["voyage_id"], first_voyage_id))
+    table = table.set_column(
+        FIXES_SCHEMA.get_field_index("voyage_id"), "voyage_id", pc.add(table["voyage_id"], first_voyage_id)
+    )
     encodings = dict.fromkeys(("time", "voyage_id", "track"), "DELTA_BINARY_PACKED")
-    draft = stem.with_name(uuid4().hex)
     # Without Arrow's own schema in the file, the dictionary of ids reads back as plain text.
     options = {"use_dictionary": ["mmsi"], "write_statistics": ["mmsi", "time"], "store_schema": False}
-    with pa.OSFile(str(draft), "wb") as file:
+    with appearing_whole(target, stem.parent) as draft, pa.OSFile(draft, "wb") as file:
         pq.write_table(table, file, column_encoding=encodings, **options)
-    draft.replace(target)
 
 
 def _rows(partition: Partition) -> Rows:
@@ -106,29 +109,37 @@ def _rows(partition: Partition) -> Rows:
     return rows
 
 
-def _fixes(cleaned: Cleaned, motion: Motion, voyage: np.ndarray, ids: list[str]) -> pa.Table:
+def _fixes(cleaned: Cleaned, headway: Headway, voyage: np.ndarray, ids: list[str]) -> pa.Table:
     rows = cleaned.rows
     sog, cog = rows.sog.copy(), rows.cog.copy()
     wanting = np.flatnonzero(np.isnan(sog) | np.isnan(cog))
     for fixes in np.array_split(wanting, len(wanting) // BLOCK_ROWS + 1):
-        for column, derived in zip((sog, cog), motion.derive(fixes, rows.lat), strict=True):
+        for column, derived in zip((sog, cog), headway.derive(fixes, rows.lat), strict=True):
             column[fixes] = np.where(np.isnan(column[fixes]), derived, column[fixes])
     columns = [
         pa.DictionaryArray.from_arrays(rows.vessel, pa.array(ids, pa.string())),
         cleaned.track,
-        features.instants(rows.time_ms),
+        pa.array(rows.time_ms, FIXES_SCHEMA.field("time").type),
         rows.lon,
         rows.lat,
         *(pa.array(values, from_pandas=True) for values in (sog, cog, rows.heading)),
         np.isnan(rows.sog),
         pa.array(voyage, mask=voyage < 0),
+        np.isnan(rows.cog),
     ]
-    return pa.table(columns, names=FIXES_SCHEMA.names).append_column("derived_cog", pa.array(np.isnan(rows.cog)))
+    return pa.table(columns, names=FIXES_SCHEMA.names)
 
 
 def _exits(rows: Rows, ids: list[str]) -> pa.Table:
     mmsi = pa.array(ids, pa.string()).take(rows.vessel)
-    return pa.table({"mmsi": mmsi, "time": features.instants(rows.time_ms), "lon": rows.lon, "lat": rows.lat})
+    return pa.table(
+        {
+            "mmsi": mmsi,
+            "time": pa.array(rows.time_ms, FIXES_SCHEMA.field("time").type),
+            "lon": rows.lon,
+            "lat": rows.lat,
+        }
+    )
 
 
 def _extent(rows: Rows) -> list[float]:

@@ -107,7 +107,9 @@ def _connect(address: str, shared: list[str]) -> Iterator[Any]:
     try:
         client = Client(address, timeout=_CONNECT_S, set_as_default=False)
     except (OSError, ValueError):
-        raise UserError(f"No Dask scheduler answers at '{address}': check the address, or leave it out.") from None
+        raise UserError(
+            "No Dask scheduler answers at '{address}': check the address, or leave it empty.", address=address
+        ) from None
 
     def lacking() -> str:  # nested, so that it travels whole to a worker that has no Sealane
         import importlib
@@ -123,8 +125,14 @@ def _connect(address: str, shared: list[str]) -> Iterator[Any]:
         try:
             client.wait_for_workers(1, _WAIT_FOR_WORKERS_S)
         except TimeoutError:
-            raise UserError(f"The Dask cluster at '{address}' has no workers: start some, then run again.") from None
+            raise UserError(
+                "The Dask cluster at '{address}' has no workers: start some, then run again.", address=address
+            ) from None
         for worker, missing in client.run(lacking, on_error="ignore").items():
             if missing:
-                raise UserError(f"The Dask worker {worker} lacks {missing}: give all workers Sealane and the files.")
+                raise UserError(
+                    "The Dask worker {worker} lacks {missing}: give all workers Sealane and the files.",
+                    worker=worker,
+                    missing=missing,
+                )
         yield client

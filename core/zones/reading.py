@@ -9,13 +9,15 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pyproj
 import shapely
 
 from ..base.errors import UserError
+from ..base.words import say
 from ..files.shapes import read_shapes
-from ..geo.geodesy import wrap_deg
-from .rules import FIELD_TYPES, Rules, field_key, rules_from
+from ..geo.area import covers, middle_lon
+from ..geo.dateline import near
+from .fields import field_key
+from .rules import ZONE_AREAS, Rules, rules_from
 from .upstream import Upstream, upstream_of
 
 MAX_ZONES = 10_000
@@ -37,17 +39,13 @@ class Zone:
 
     def unwrap(self, lon: np.ndarray) -> np.ndarray:
         """Longitudes on the zone's side of the date line."""
-        west, _, east, _ = self.area.bounds
-        middle = (west + east) / 2
-        return lon if len(lon) == 0 or np.abs(lon - middle).max() <= 180 else middle + wrap_deg(lon - middle)
+        return np.asarray(near(lon, middle_lon(self.area)))
 
     def contains(self, lon: np.ndarray, lat: np.ndarray) -> np.ndarray:
-        shapely.prepare(self.area)
-        return np.asarray(shapely.intersects_xy(self.area, self.unwrap(lon), lat))
+        return covers(self.area, lon, lat)
 
     def at_berth(self, lon: np.ndarray, lat: np.ndarray) -> np.ndarray:
-        shapely.prepare(self._berth_area)
-        return np.asarray(shapely.intersects_xy(self._berth_area, self.unwrap(lon), lat))
+        return covers(self._berth_area, lon, lat)
 
     @cached_property
     def _berth_area(self) -> shapely.Geometry:
@@ -63,29 +61,28 @@ def read_zones(path: Path) -> list[Zone]:
         if area is None or area.is_empty:
             if rules == Rules(rules.name):
                 continue
-            raise UserError(f"Zone '{rules.name}' has rules but no area: draw its polygon, or delete it.")
+            raise UserError("Zone '{zone}' has rules but no area: draw its polygon, or delete it.", zone=rules.name)
         zones.append(Zone(area, rules, _centreline(record, rules.name, area)))
     berths = np.array([zone for zone in zones if zone.rules.berth], object)
     zones = [zone for zone in zones if not zone.rules.berth]
     if not zones:
-        raise UserError(f"'{path.name}' holds no zone: draw one, or choose a polygon layer.")
+        raise UserError("'{file}' holds no zone: draw one, or choose a polygon layer.", file=path.name)
     names = _distinct([zone.rules.name for zone in zones])
     index = shapely.STRtree([berth.area for berth in berths])
     return [
-        replace(zone, rules=replace(zone.rules, name=name), berths=tuple(berths[index.query(zone.area, "intersects")]))
+        replace(zone, rules=zone.rules.but(name=name), berths=tuple(berths[index.query(zone.area, "intersects")]))
         for zone, name in zip(zones, names, strict=True)
     ]
 
 
 def _read_features(path: Path) -> tuple[list[shapely.Geometry | None], list[dict[str, Any]]]:
-    layer = read_shapes(path, "zone", "polygon", MAX_ZONES, MAX_VERTICES)
-    shapes = layer.geometries
-    records: list[dict[str, Any]] = [{} for _ in shapes]
+    layer = read_shapes(path, "zones", say("zones"), "polygon", MAX_ZONES, MAX_VERTICES)
+    records: list[dict[str, Any]] = [{} for _ in layer.geometries]
     for name, column in layer.fields:
-        if (key := field_key(name)) in FIELD_TYPES:
+        if ZONE_AREAS.has(key := field_key(name)):
             for record, value in zip(records, column, strict=True):
                 _enter(record, key, value, path)
-    return [None if shape is None else _area(shape) for shape in _in_degrees(shapes, layer.crs, path)], records
+    return list(layer.geometries), records
 
 
 def _enter(record: dict[str, Any], key: str, value: Any, path: Path) -> None:
@@ -95,29 +92,7 @@ def _enter(record: dict[str, Any], key: str, value: Any, path: Path) -> None:
     if value is None or value != value:
         return
     if record.setdefault(key, value) != value:
-        raise UserError(f"'{path.name}' has two fields for {key} that disagree: delete one of them.")
-
-
-def _in_degrees(shapes: np.ndarray, crs: str, path: Path) -> np.ndarray:
-    try:
-        transformer = pyproj.Transformer.from_crs(crs, "EPSG:4326", always_xy=True)
-    except pyproj.exceptions.ProjError:
-        raise UserError(f"'{path.name}' has no usable coordinate system: assign one and save it again.") from None
-    if not pyproj.CRS(crs).is_geographic:
-        # An edge that is straight on the layer's map is curved in degrees.
-        shapes = shapely.segmentize(shapes, np.fmax(shapely.length(shapes) / 500, 1.0))
-    shapes = shapely.transform(shapes, transformer.transform, interleaved=False)
-    if not (np.abs(shapely.get_coordinates(shapes)) <= (540, 90)).all():
-        raise UserError(f"'{path.name}' lies off the Earth in its coordinate system: assign the right one.")
-    return shapes
-
-
-def _area(shape: shapely.Geometry) -> shapely.Geometry:
-    """A valid area. One drawn over the date line is not taken to go round the world."""
-    lon = shapely.get_coordinates(shape)[:, 0]
-    if len(lon) and np.ptp(lon) > 180 and 0 < np.ptp(lon % 360) < 90 and np.abs(lon).min() > 90:
-        shape = shapely.transform(shape, lambda x, y: (x % 360, y), interleaved=False)
-    return shapely.make_valid(shape, method="structure", keep_collapsed=False)
+        raise UserError("'{file}' has two fields for {key} that disagree: delete one of them.", file=path.name, key=key)
 
 
 def _centreline(record: dict[str, Any], name: str, area: shapely.Geometry) -> shapely.LineString | None:
@@ -128,10 +103,12 @@ def _centreline(record: dict[str, Any], name: str, area: shapely.Geometry) -> sh
         line = shapely.line_merge(line)
     if line is not None and line.geom_type == "LineString" and line.length > 0:
         lon, lat = shapely.get_coordinates(line).T
-        line = shapely.LineString(np.column_stack([area.centroid.x + wrap_deg(lon - area.centroid.x), lat]))
+        line = shapely.LineString(np.column_stack([near(lon, area.centroid.x), lat]))
         if line.intersects(area):
             return line
-    raise UserError(f"The centreline of zone '{name}' is no WKT line through it in degrees: draw it again or clear it.")
+    raise UserError(
+        "The centreline of zone '{name}' is no WKT line through it in degrees: draw it again or clear it.", name=name
+    )
 
 
 def _distinct(names: list[str]) -> list[str]:

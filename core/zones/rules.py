@@ -1,96 +1,107 @@
-"""The rules of a zone, and how they are read from a layer's fields. Needs only the standard library."""
+"""The rules of a zone, and the study's own layer of zones. QGIS may import this."""
 
 from __future__ import annotations
 
 import math
-import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields
-from datetime import date
+from collections.abc import Mapping
+from types import SimpleNamespace
 from typing import Any
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from ..base.errors import UserError
-from ..base.vessels import SHIP_TYPES
+from ..base.schema import Field, Layout, Result
+from ..base.steps import Port
+from ..base.vessels import SHIP_TYPES, Vessel
+from ..base.words import say
+from .fields import BEARING, DAY, METRES, SECONDS, TIME_ZONE, TOLERANCE, TYPE_LIST, WORDS, YES_NO, ZoneField, field_key
+from .kinds import KINDS, Kind
 
-KMH_PER_KN = 1.852
+RULE_FIELDS = [one for kind in KINDS.values() for one in kind.fields]
+ZONE_FIELDS = [
+    ZoneField("name", "Name", WORDS),
+    *RULE_FIELDS,
+    ZoneField("up_bearing", "Upstream bearing (°)", BEARING),
+    ZoneField("min_len_m", "Ships from (m)", METRES, "ships of {value:g} m and more"),
+    ZoneField("start_day", "Season from (MM-DD)", DAY, "from {value} to {end_day}"),
+    ZoneField("end_day", "Season to (MM-DD)", DAY),
+    ZoneField("timezone", "Time zone of the season", TIME_ZONE),
+    ZoneField("exempt", "Exempt ship types", TYPE_LIST, "exempt: {exempt}"),
+    ZoneField("tol_kn", "Tolerance (kn)", TOLERANCE),
+    ZoneField("min_dur_s", "Minimum duration (s)", SECONDS),
+    ZoneField("berth", "Berth area", YES_NO),  # not a zone, but an area in which no zone's rules apply
+]
+ZONE_AREAS = Layout(
+    "zones",
+    "MultiPolygon",
+    "Zones",
+    [
+        *(Field(one.name, one.syntax.kind, one.label) for one in ZONE_FIELDS),
+        Field("centreline", str, "Centreline (WKT)"),
+    ],
+)
+OWN_ZONES = Result("zones", "Zones", "zones.gpkg", [ZONE_AREAS])
+ZONES = Port(
+    "zones",
+    "polygons",
+    "Zones",
+    "Polygons in any CRS, with their rules in fields such as max_kn, up_bearing, no_passing and no_turning.",
+    ("--zones",),
+)
 
 
-@dataclass(frozen=True)
-class Ship:
-    name: str = ""
-    ship_type: str = "unknown"
-    length_m: float | None = None
+class Rules(SimpleNamespace):
+    """An attribute for each of `ZONE_FIELDS`. A season includes both its days."""
 
-
-@dataclass(frozen=True)
-class Rules:
-    """Each attribute is a field of a zones layer; the names fit a shapefile's ten characters."""
-
-    name: str = ""
-    max_kn: float | None = None
-    up_bearing: float | None = None
-    max_up_kn: float | None = None
-    min_up_kn: float | None = None
-    max_dn_kn: float | None = None
-    min_dn_kn: float | None = None
-    no_passing: bool = False
-    no_turning: bool = False
-    start_day: str = ""  # MM-DD; the season includes both its days
-    end_day: str = ""
-    timezone: str = ""  # of the season's midnights
-    min_len_m: float | None = None
-    exempt: tuple[str, ...] = ()
-    tol_kn: float | None = None
-    min_dur_s: float | None = None
-    berth: bool = False  # not a zone, but an area in which no zone's rules apply
-
-    def __post_init__(self) -> None:
+    def __init__(self, name: str = "", **values: Any) -> None:
+        super().__init__(**{one.name: one.syntax.empty for one in ZONE_FIELDS} | {"name": name, **values})
         if bool(self.start_day) != bool(self.end_day):
-            raise UserError(f"Zone '{self.name}' has half a season: fill in both start_day and end_day, or neither.")
+            raise UserError(
+                "Zone '{zone}' has half a season: fill in both start_day and end_day, or neither.", zone=self.name
+            )
         for low, highs in (("min_up_kn", ("max_up_kn", "max_kn")), ("min_dn_kn", ("max_dn_kn", "max_kn"))):
             for high in highs:
                 if (getattr(self, low) or 0) >= (getattr(self, high) or math.inf):
-                    raise UserError(f"Zone '{self.name}' has {low} at or above {high}: correct one of them.")
+                    raise UserError(
+                        "Zone '{zone}' has {low} at or above {high}: correct one of them.",
+                        zone=self.name,
+                        low=low,
+                        high=high,
+                    )
+
+    def but(self, **changes: Any) -> Rules:
+        return Rules(**vars(self) | changes)
+
+    def sets(self, one: ZoneField) -> bool:
+        return bool(getattr(self, one.name) != one.syntax.empty)
+
+    @property
+    def kinds(self) -> list[Kind]:
+        """Those that the zone forbids."""
+        return [kind for kind in KINDS.values() if any(map(self.sets, kind.fields))]
 
     @property
     def directional(self) -> bool:
-        return any((self.max_up_kn, self.min_up_kn, self.max_dn_kn, self.min_dn_kn))
+        return any(one.directed and self.sets(one) for one in RULE_FIELDS)
 
     @property
     def undirected(self) -> bool:
         """Whether any rule can be judged without knowing which way is upstream."""
-        return any((self.max_kn, self.no_passing, self.no_turning))
+        return any(not one.directed and self.sets(one) for one in RULE_FIELDS)
 
-    def excuse(self, ship: Ship) -> str:
+    def excuse(self, ship: Vessel) -> str:
         """Why these rules cannot be held against a ship; empty if they can."""
-        if ship.ship_type in self.exempt:
-            return "exempt type"
-        if self.min_len_m and not ship.length_m:
-            return "ship length unknown"
+        if ship["ship_type"] in self.exempt:
+            return say("exempt type")
+        if self.min_len_m and not ship["length_m"]:
+            return say("ship length unknown")
         # Lengths come as float32, in which 19.8 is a little less than 19.8.
-        if self.min_len_m and ship.length_m and round(ship.length_m, 3) < self.min_len_m:
-            return "below the minimum length"
-        if self.exempt and ship.ship_type == "unknown":
-            return "ship type unknown"
-        return ""
+        if self.min_len_m and round(ship["length_m"], 3) < self.min_len_m:
+            return say("below the minimum length")
+        return say("ship type unknown") if self.exempt and ship["ship_type"] == "unknown" else ""
 
     def describe(self) -> str:
-        limits = {
-            "at most {:.3g} kn": self.max_kn,
-            "upbound at least {:.3g} kn": self.min_up_kn,
-            "upbound at most {:.3g} kn": self.max_up_kn,
-            "downbound at least {:.3g} kn": self.min_dn_kn,
-            "downbound at most {:.3g} kn": self.max_dn_kn,
-            "no overtaking": self.no_passing,
-            "no U-turns": self.no_turning,
-            "ships of {:g} m and more": self.min_len_m,
-            f"from {self.start_day} to {self.end_day}": self.start_day,
-            f"exempt: {', '.join(SHIP_TYPES[key].lower() for key in self.exempt)}": self.exempt,
-        }
-        if self.berth:
-            return "berth area"
-        return "; ".join(words.format(value) for words, value in limits.items() if value) or "no rules"
+        words = {"end_day": self.end_day, "exempt": ", ".join(SHIP_TYPES[key].lower() for key in self.exempt)}
+        phrases = [one.phrase.format(value=getattr(self, one.name), **words) for one in ZONE_FIELDS if self.sets(one)]
+        return "berth area" if self.berth else "; ".join(filter(None, phrases)) or "no rules"
 
     def as_fields(self) -> dict[str, Any]:
         """The values as a layer stores them."""
@@ -98,104 +109,26 @@ class Rules:
         return {name: None if value == "" else value for name, value in values.items()}
 
 
-FIELD_TYPES: dict[str, type] = {
-    **{field.name: {"float | None": float, "bool": bool}.get(str(field.type), str) for field in fields(Rules)},
-    "centreline": str,  # WKT, in longitude and latitude
+PRESETS: dict[str, Rules] = {
+    say("Wuhan bridge rules"): Rules(min_up_kn=2, max_up_kn=10, max_dn_kn=13, no_passing=True, no_turning=True),
+    say("Seasonal 10 kn, ships of 19.8 m and more"): Rules(
+        max_kn=10, min_len_m=19.8, start_day="11-01", end_day="04-30"
+    ),
 }
-
-PRESETS = {
-    "Wuhan bridge rules": Rules(min_up_kn=2, max_up_kn=10, max_dn_kn=13, no_passing=True, no_turning=True),
-    "Seasonal 10 kn, ships of 19.8 m and more": Rules(max_kn=10, min_len_m=19.8, start_day="11-01", end_day="04-30"),
-}
-
-
-def field_key(name: str) -> str:
-    """A field's name as `FIELD_TYPES` spells it, whatever its letter case and spacing."""
-    key = re.sub(r"[\s-]+", "_", name.strip().lower())
-    return "centreline" if key == "centerline" else key
 
 
 def rules_from(attributes: Mapping[str, Any], unnamed: str) -> Rules:
     """The rules in one feature's attributes. An empty value means no such rule."""
     given = {field_key(key): value for key, value in attributes.items() if not _is_empty(value)}
-    values: dict[str, Any] = {"name": str(given.get("name", unnamed)).strip()}
-    for key, (parse, remedy) in _PARSERS.items():
-        if key in given:
-            try:
-                values[key] = parse(given[key])
-            except (ValueError, KeyError, ZoneInfoNotFoundError, OSError):
-                raise UserError(f"Zone '{values['name']}' has {key} = '{given[key]}': {remedy}.") from None
+    values: dict[str, Any] = {"name": unnamed}
+    for one in (one for one in ZONE_FIELDS if one.name in given):
+        try:
+            values[one.name] = one.syntax.parse(given[one.name])
+        except (ValueError, KeyError, UserError):
+            words = {"zone": values["name"], "field": one.name, "value": given[one.name], "remedy": one.syntax.remedy}
+            raise UserError("Zone '{zone}' has {field} = '{value}': {remedy}.", **words) from None
     return Rules(**values)
 
 
 def _is_empty(value: Any) -> bool:
     return value is None or str(value).strip().lower() in ("", "nan", "null", "none", "n/a", "na", "-", "[]")
-
-
-def _number(value: Any, low: float, high: float, units: Mapping[str, float]) -> float:
-    match = re.fullmatch(r"([-+]?\d*[.,]?\d+)\s*(\D*)", str(value).strip().lower())
-    # 1,200 may be a little over one, or over a thousand.
-    if not match or re.search(r",\d{3}$", match[1]):
-        raise ValueError(value)
-    number = float(match[1].replace(",", ".")) * {"": 1.0, **units}[match[2]]
-    if not low <= number <= high:
-        raise ValueError(value)
-    return number
-
-
-def _speed(value: Any, low: float = 0.0) -> float:
-    knots = dict.fromkeys(("kn", "kt", "kts", "knot", "knots", "节"), 1.0)
-    return _number(value, low, 100, knots | dict.fromkeys(("km/h", "kmh", "kph"), 1 / KMH_PER_KN))
-
-
-def _flag(value: Any) -> bool:
-    yes = dict.fromkeys(("1", "1.0", "-1", "true", "t", "yes", "y", "x", "是"), True)
-    no = dict.fromkeys(("0", "0.0", "false", "f", "no", "n", "否"), False)
-    return (yes | no)[str(value).strip().lower()]
-
-
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-
-
-def _day(value: Any) -> str:
-    """MM-DD from that, from an ISO date, or from a day with the month in words. 01/11 could be either order."""
-    text = str(value).strip().lower()
-    if numbers := re.fullmatch(r"(?:\d{4}[-/](\d\d?)[-/]|-{0,2}(\d\d?)-)(\d\d?)(?:[ t].*)?", text):
-        month, day = int(numbers[1] or numbers[2]), int(numbers[3])
-    elif (word := re.search(r"[a-z]{3}", text)) and (number := re.search(r"\b\d\d?(?!\d)", text)):
-        month, day = _MONTHS.index(word[0]) + 1, int(number[0])
-    else:
-        raise ValueError(value)
-    return date(2000, month, day).strftime("%m-%d")
-
-
-def _ship_types(value: Any) -> tuple[str, ...]:
-    text = ",".join(value).lower() if isinstance(value, list | tuple) else str(value).lower()
-    for key, words in SHIP_TYPES.items():
-        text = text.replace(words.lower(), key)
-    known = {key: key for key in SHIP_TYPES}
-    return tuple(known[field_key(word)] for word in re.split("[,;|]", text) if word.strip())
-
-
-_MAXIMUM = (lambda value: _speed(value, 0.1), "give a speed above 0 in knots, or leave it empty for no limit")
-_MINIMUM = (lambda value: _speed(value) or None, "give a speed in knots, or leave it empty for no limit")
-_FLAG = (_flag, "give 1 or 0")
-_DAY = (_day, "give the month and then the day, as in 11-01, or write 1 November")
-_PARSERS: dict[str, tuple[Callable[[Any], Any], str]] = {
-    "max_kn": _MAXIMUM,
-    "up_bearing": (lambda value: _number(value, -360, 360, {"°": 1, "deg": 1}) % 360, "give degrees from north"),
-    "max_up_kn": _MAXIMUM,
-    "min_up_kn": _MINIMUM,
-    "max_dn_kn": _MAXIMUM,
-    "min_dn_kn": _MINIMUM,
-    "no_passing": _FLAG,
-    "no_turning": _FLAG,
-    "start_day": _DAY,
-    "end_day": _DAY,
-    "timezone": (lambda value: ZoneInfo(str(value).strip()).key, "give a name such as America/New_York"),
-    "min_len_m": (lambda value: _number(value, 0, 1000, {"m": 1, "ft": 0.3048}) or None, "give a length in metres"),
-    "exempt": (_ship_types, f"list any of {', '.join(SHIP_TYPES)}"),
-    "tol_kn": (_speed, "give a speed in knots"),
-    "min_dur_s": (lambda value: _number(value, 0, 86400, {"s": 1, "min": 60}), "give a number of seconds"),
-    "berth": _FLAG,
-}

@@ -13,6 +13,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree, Voronoi
 
+from ..base.words import say
 from ..geo.geodesy import bearing_deg, distance_m, to_xyz, wrap_deg
 
 _STRAIGHT_DEG = 20  # a waterway that strays less from its chord needs no centreline
@@ -44,13 +45,13 @@ class Upstream:
 
 def upstream_of(area: shapely.Geometry, up_bearing: float | None, drawn: shapely.LineString | None) -> Upstream:
     if up_bearing is None:
-        return Upstream(drawn) if drawn is not None else Upstream(problem="no upstream direction is set")
+        return Upstream(drawn) if drawn is not None else Upstream(problem=say("no upstream direction is set"))
     line = drawn if drawn is not None else from_shape(area)
     if line is None or (drawn is None and _is_straight(line)):
         return Upstream(bearing=up_bearing)
     off = abs(wrap_deg(_chord_deg(line) - up_bearing))
     if _ALONG_DEG < off < 180 - _ALONG_DEG:
-        return Upstream(problem="the upstream bearing points across the zone, not from one end to the other")
+        return Upstream(problem=say("the upstream bearing points across the zone, not from one end to the other"))
     return Upstream(shapely.remove_repeated_points(line if off < 90 else line.reverse()))
 
 

@@ -191,7 +191,7 @@ def test_several_layers_and_an_empty_one(load, tmp_path):
         ("a.parquet", b"PAR1 and no more", "damaged"),
         ("a.gpkg", b"SQLite format 3\0", "damaged"),
         ("a.csv", f"{TOP}\n{'9' * (limits.LINE_CHARACTERS + 1)}\n".encode(), "line of over"),
-        ("a.csv", f"{TOP}{',x' * limits.COLUMNS}\n".encode(), "columns"),
+        ("a.csv", f"{TOP}{',x' * limits.MOST_COLUMNS}\n".encode(), "columns"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -213,7 +213,7 @@ def test_preview(load):
     outcome = preview(changed(ROWS, SOG=lambda knots: knots * 1.852), "--timezone", "+02:00")
     raw, as_read = outcome["tables"]
     assert outcome["roles"] == {"mmsi": 0, "time": 1, "lon": 2, "lat": 3, "sog": 4, "cog": 5}
-    assert outcome["speed_unit"] == "kmh" and raw["rows"][0][4] == "18.52"
+    assert "Speed unit: km/h." in outcome["summary"] and raw["rows"][0][4] == "18.52"
     assert as_read["rows"][0][:6] == ["367000001", "2023-03-14 11:45:10", "10.50000", "60.00000", "10.0", "70.0"]
     outcome = preview(BODY)
     assert "no header" in outcome["problem"] and outcome["tables"][0]["rows"] == cells(ROWS)[1:]

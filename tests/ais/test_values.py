@@ -191,7 +191,7 @@ def test_columns_can_be_corrected(load):
     assert "no header" in (sentence := load.refusal(body)) and "3 (-70.5)" in sentence
     load(body, "--columns", "mmsi=1, time=2,lon=3", "--columns", "LAT=4").holds(ROWS)
     renamed = text(ROWS).replace("BaseDateTime", '"when, roughly"')
-    assert "no column for time: choose from MMSI, when, roughly, LON" in load.refusal(renamed)
+    assert "no column for Time: choose from MMSI, when, roughly, LON" in load.refusal(renamed)
     load(renamed, "--columns", "time=when, roughly").holds(ROWS)
     assert "no column 'then'" in load.refusal(renamed, "--columns", "time=then")
     assert "no role=column pair" in load.refusal(renamed, "--columns", "tim=2")

@@ -7,14 +7,16 @@ import pytest
 import torch
 
 from sealane.core.classifier import moments, network
-from sealane.core.classifier.detector import judge, load_model
-from sealane.core.classifier.motion import Motion, metres
+from sealane.core.classifier.detector import judge
+from sealane.core.classifier.model_file import load_model
+from sealane.core.classifier.moments import Sight
 from sealane.core.classifier.windows import CHANNELS, MIRROR, windows
-from sealane.core.rules.detect import bound, find_events
+from sealane.core.rules.detect import as_candidates, find_events
 from sealane.core.rules.scene import scene_of
 from sealane.core.simulation import scripts
 from sealane.core.simulation.agreement import Agreement, match
 from sealane.core.simulation.scene import simulate
+from sealane.core.tracks.positions import offset_m
 from sealane.core.training.copies import keep
 from sealane.core.zones.reading import Zone
 from sealane.core.zones.rules import Rules
@@ -26,7 +28,7 @@ def staged(seed, **options):
 
 
 def seen(scene):
-    return bound(scene, judge(load_model(), scene, [])[1])
+    return as_candidates(scene, judge(load_model(), scene, [])[1])
 
 
 def test_the_network_has_the_papers_layers_and_size():
@@ -40,18 +42,18 @@ def test_the_network_has_the_papers_layers_and_size():
 def test_between_sparse_fixes_the_path_follows_the_bend():
     dense, _ = staged(4, noise_m=0, lost=0, scripts=[scripts.transit], rounds=6)
     rows = np.arange(len(dense.run))
-    sparse = Motion(scene_of(keep(dense.tracks, rows % 18 == 0), dense.zone))
+    sparse = Sight(scene_of(keep(dense.tracks, rows % 18 == 0), dense.zone))
     state = sparse.at(dense.run, dense.tracks.time_s)
     chord = np.interp(dense.tracks.time_s, sparse.time_s, sparse.place)
-    curved_m, straight_m = (np.abs(metres(p, Motion(dense).place))[state.heard] for p in (state.place, chord))
+    curved_m, straight_m = (np.abs(offset_m(p, Sight(dense).place))[state.heard] for p in (state.place, chord))
     assert np.percentile(curved_m, 95) < np.percentile(straight_m, 95) / 3
 
 
 @pytest.mark.parametrize("origin", [(179.99, -40), (-20, 72)])
 def test_windows_and_events_are_the_same_anywhere(origin):
     (here, _), (there, _) = staged(1, interval_s=60), staged(1, interval_s=60, origin=origin, rotation_deg=131)
-    chosen = moments.screen(Motion(here))
-    difference = np.abs(windows(Motion(here), chosen) - windows(Motion(there), chosen))
+    chosen = moments.screen(Sight(here))
+    difference = np.abs(windows(Sight(here), chosen) - windows(Sight(there), chosen))
     assert np.percentile(difference, 99.5) < 0.05
     assert match(seen(there), seen(here)).f1 == 1
 
@@ -61,17 +63,17 @@ def test_mirroring_a_window_is_mirroring_the_traffic():
     tracks = scene.tracks
     mirrored = replace(tracks, lon=-tracks.lon, cog=360 - tracks.cog, heading=360 - tracks.heading)
     zone = Zone(scene.zone.area.centroid.buffer(1), scene.zone.rules)
-    one, other = (Motion(scene_of(part, zone)) for part in (tracks, mirrored))
+    one, other = (Sight(scene_of(part, zone)) for part in (tracks, mirrored))
     chosen = moments.screen(one)
     np.testing.assert_allclose(windows(one, chosen) * MIRROR[:, None], windows(other, chosen), atol=0.01)
 
 
 def test_screening_in_blocks_finds_the_same_moments(monkeypatch):
-    motion = Motion(staged(3, interval_s=180)[0])
-    whole = moments.screen(motion)
+    sight = Sight(staged(3, interval_s=180)[0])
+    whole = moments.screen(sight)
     monkeypatch.setattr(moments, "_BLOCK", 37)
     one, other = (
-        sorted(zip(m.time_s, m.run, m.other, m.asked.tolist(), strict=True)) for m in (whole, moments.screen(motion))
+        sorted(zip(m.time_s, m.run, m.other, m.asked.tolist(), strict=True)) for m in (whole, moments.screen(sight))
     )
     assert one == other
 
@@ -83,7 +85,7 @@ def test_the_shipped_model_finds_the_planted_events(interval_s, least_f1):
         scene, truth = staged(seed, rounds=4, interval_s=interval_s, waters="river" if seed % 3 else "harbour")
         model, rules = model + match(seen(scene), truth), rules + match(find_events(scene), truth)
     assert model.f1 >= least_f1
-    assert min(model.of(kind).f1 for kind in moments.KINDS) >= 0.8
+    assert min(model.of(kind).f1 for kind in moments.SCORED) >= 0.8
     assert interval_s < 180 or model.f1 > rules.f1
 
 

@@ -12,7 +12,7 @@ from sealane.core.classifier import model_file
 from sealane.core.classifier.cards import read_card
 from sealane.core.classifier.model_file import SHIPPED, Model, load_model, save_model
 from sealane.core.classifier.network import cnn
-from sealane.core.classifier.windows import CHANNELS, STEPS
+from sealane.core.classifier.windows import CHANNELS, SAMPLES
 
 REFUSAL = "is damaged or is not a Sealane model: choose"
 
@@ -20,7 +20,7 @@ REFUSAL = "is damaged or is not a Sealane model: choose"
 def test_a_saved_model_gives_the_same_scores(tmp_path):
     model, path = load_model(), tmp_path / "copy.safetensors"
     save_model(Model(model.network, {"name": "长江"}), path)
-    windows = np.random.default_rng(0).normal(size=(5, len(CHANNELS), STEPS)).astype(np.float32)
+    windows = np.random.default_rng(0).normal(size=(5, len(CHANNELS), SAMPLES)).astype(np.float32)
     np.testing.assert_array_equal(load_model(path).network.scores(windows), model.network.scores(windows))
     assert load_model(path).card == read_card(path) == {"name": "长江"}
 

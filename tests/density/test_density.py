@@ -95,7 +95,7 @@ def test_too_fine_a_grid_and_no_traffic_are_refused_and_the_earlier_raster_stays
     before = (waters.study / "density.tif").read_bytes()
     for flags, cause in {
         ("--cell-m", 1): "over the limit of 50,000,000: set 'Cell size' .* to 2 m or more",
-        ("--ship-types", "tug"): "No ship of the chosen types",
+        ("--ship-types", "tug"): "no ship of the chosen types",
         ("--bbox", "5,53,5.1,53.1"): "No ship of the chosen types sailed in that area",
         ("--start", "2021-01-01"): "no AIS in that period",
     }.items():

@@ -12,10 +12,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sealane.core.base.errors import UserError
+from sealane.core.base.scope import LegSettings
 from sealane.core.cli import execute
 from sealane.core.gates.crossings import find_crossings
 from sealane.core.gates.reading import MAX_GATES, Gate
-from sealane.core.tracks.reading import Legs
+from sealane.core.tracks.legs import Legs
 from sealane.core.tracks.table import Tracks
 
 GATE = [(-500, 0), (500, 0)]
@@ -87,8 +88,7 @@ def test_ships_that_enter_a_ring_leave_it_again_even_through_corners_and_along_e
     lon, lat = np.array([(9, 9), *path, (9, 9)]).T / 64
     ones = np.ones(len(lon))
     columns = np.arange(len(lon)) * 60.0, lon, lat, 9 * ones, ones, ones, ones < 0, ones.astype(int)
-    joined = np.append(ones[1:] > 0, False)
-    legs = Legs(Tracks(np.array(["1"], object), np.array([0, len(lon)]), *columns), joined, joined, 300)
+    legs = Legs(Tracks(np.array(["1"], object), np.array([0, len(lon)]), *columns), LegSettings())
     gate = Gate("Ring", shapely.MultiLineString([ring]))
     ways = [gate.directions[way] for way in find_crossings(legs, gate, 10)["way"].to_pylist()]
     assert Counter(ways)["inbound"] == Counter(ways)["outbound"]
@@ -193,7 +193,7 @@ def test_bad_gates_are_refused_and_the_earlier_result_stays(tmp_path):
     (tmp_path / "text.gpkg").write_text("no layer")
     for path, cause in {
         tmp_path / "absent.shp": "does not exist",
-        tmp_path / "text.gpkg": "no readable line layer",
+        tmp_path / "text.gpkg": "no readable layer of lines",
         save(tmp_path / "bare.shp", [line], None): "no coordinate system",
         save(tmp_path / "areas.shp", [line.buffer(1)], "EPSG:4326"): "must be lines",
         save(tmp_path / "metres.shp", [shapely.LineString([(5e5, 6e6), (6e5, 6e6)])], "EPSG:4326"): "off the Earth",

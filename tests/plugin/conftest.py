@@ -7,6 +7,8 @@ import pytest
 from desktop import harbour
 from desktop.robot import Robot
 from qgis.core import QgsProject
+from qgis.gui import QgsAdvancedDigitizingDockWidget
+from qgis.PyQt import sip
 from qgis.PyQt.QtCore import QCoreApplication, QEvent, QSettings, Qt
 
 from sealane import classFactory
@@ -17,6 +19,15 @@ from sealane.core.cli import execute
 def private_settings(tmp_path_factory):
     """pytest-qgis keeps QGIS's settings in the checkout, where another run would see this one's."""
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path_factory.mktemp("settings")))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def digitizing_dock(qgis_iface):
+    """pytest-qgis has none, and QGIS's drawing tools need one that lives as long as the map."""
+    dock = QgsAdvancedDigitizingDockWidget(qgis_iface.mapCanvas(), qgis_iface.mainWindow())
+    qgis_iface.cadDockWidget = lambda: dock
+    yield
+    sip.delete(dock)
 
 
 @pytest.fixture

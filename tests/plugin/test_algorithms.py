@@ -38,7 +38,7 @@ def manifest(folder):
 def received(monkeypatch):
     """The settings that reach a step through the real command line, which then does no work."""
     seen = []
-    monkeypatch.setattr(Step, "run", lambda step, settings, progress, **ports: seen.append(settings) or {"summary": []})
+    monkeypatch.setattr(Step, "run", lambda step, given, progress, **ports: seen.append(given) or {"summary": []})
     monkeypatch.setattr(engine, "run", lambda arguments, feedback: execute(arguments))
     return seen
 
@@ -61,7 +61,8 @@ def test_an_untouched_form_gives_the_engines_defaults(robot, step, harbour_csv, 
     form = SettingsForm(step.settings.specs(), robot.context)
     robot.context.ask(step.name, ports_of(step, harbour_csv) | form.values(), lambda outcome: None, pytest.fail)
     robot.wait(lambda: received, 10)
-    assert received == [step.settings()]
+    assert step.settings(**received[0]) == step.settings()
+    assert not [spec for spec in step.settings.specs() if spec.inherited and spec.name in received[0]]
 
 
 def test_awkward_settings_reach_the_engine_unchanged(robot, harbour_csv, received):
@@ -82,15 +83,15 @@ def test_awkward_settings_reach_the_engine_unchanged(robot, harbour_csv, receive
     form.set_values(wanted.as_dict())
     robot.context.ask("voyages", ports_of(step, harbour_csv) | form.values(), lambda outcome: None, pytest.fail)
     robot.wait(lambda: received, 10)
-    assert received == [wanted]
+    assert step.settings(**received[0]) == wanted
 
 
 def test_a_script_may_name_a_choice_or_number_it(tmp_path, received):
     for method in ("md", 1):
         values = {"STUDY": str(tmp_path), "OUTPUT": str(tmp_path / "r.gpkg"), "METHOD": method}
         processing.run("sealane:routes", values | {"SHIP_TYPES": "tanker,tug", "REFINE": False, "END": "2024-05-06"})
-    assert {(got.method, got.ship_types, got.refine) for got in received} == {("md", ("tanker", "tug"), False)}
-    assert received[0].end == "2024-05-06"
+    assert {(got["method"], got["ship_types"], got["refine"]) for got in received} == {("md", ("tanker", "tug"), False)}
+    assert received[0]["end"] == "2024-05-06"
     with pytest.raises(QgsProcessingException, match="METHOD"):
         processing.run("sealane:routes", values | {"METHOD": "guess"})
 

@@ -20,8 +20,8 @@ from qgis.PyQt.QtGui import QImage, QPainter
 from qgis.PyQt.QtWidgets import QApplication
 
 from sealane.ui.base import engine
-from sealane.ui.widgets.outcome import Table
-from sealane.ui.widgets.plot import Plot
+from sealane.ui.widgets.outcome import TableView
+from sealane.ui.widgets.plot import PlotView
 
 
 def drawn_routes(robot):
@@ -102,7 +102,7 @@ def test_new_ais_takes_stale_routes_off_the_map(robot, harbour_study):
     assert robot.layer_names() == ["stops", "voyages"]
     assert robot.context.layer("voyages").featureCount() == 40
     assert QgsProject.instance().layerTreeRoot().findLayer(robot.context.layer("voyages")).isVisible()
-    assert "run it again" in robot.text(robot.panel("RoutesPanel"))
+    assert "run its step again" in robot.text(robot.panel("RoutesPanel"))
 
 
 def test_the_dock_reads_the_selected_fixes_of_a_layer_into_one_study(robot, harbour_csv):
@@ -141,7 +141,7 @@ def test_a_project_moves_together_with_its_study(robot, analysed_harbour):
     assert QgsProject.instance().read(str((robot.work / "here").rename(robot.work / "there") / "project.qgs"))
     assert robot.context.study.folder == robot.work / "there" / "study"
     assert robot.panel("RoutesPanel").form.values()["method"] == "md"
-    assert len(robot.panel("RoutesPanel").findChildren(Plot)) == 2
+    assert len(robot.panel("RoutesPanel").findChildren(PlotView)) == 2
     robot.context.open_study(robot.context.study.folder)
     assert robot.layer_names() == names
 
@@ -168,7 +168,7 @@ def test_the_comparison_is_a_table_that_stays_with_the_project(robot, harbour_st
     panel = robot.panel("ComparePanel")
     robot.run(panel.button)
     assert asked[:3] == ["compare", str(harbour_study), f"--output={harbour_study / 'comparison.csv'}"]
-    assert panel.findChildren(Table)[0].cells == [["Method", "Routes"], ["GRU-AE", "6"]]
+    assert panel.findChildren(TableView)[0].cells == [["Method", "Routes"], ["GRU-AE", "6"]]
     shown = panel.outcome.outcome
     assert QgsProject.instance().write(str(robot.work / "saved.qgs"))
     assert QgsProject.instance().read(str(robot.work / "saved.qgs"))
@@ -176,7 +176,7 @@ def test_the_comparison_is_a_table_that_stays_with_the_project(robot, harbour_st
 
 
 def test_a_copied_table_holds_no_formula(qgis_app):
-    Table({"columns": ["Ship", "Gap"], "rows": [["=1+1", -2.5], ["@SUM(A1)", None]]}).copy()
+    TableView({"columns": ["Ship", "Gap"], "rows": [["=1+1", -2.5], ["@SUM(A1)", None]]}).copy()
     assert QApplication.clipboard().text().splitlines() == ["Ship\tGap", "'=1+1\t-2.5", "'@SUM(A1)\t"]
 
 
@@ -185,12 +185,12 @@ def test_a_copied_table_holds_no_formula(qgis_app):
     [
         {"x": [0, 1, 2], "y": [3, None, float("nan")], "marks": [{"label": "limit", "y": 5}, {"label": "now", "x": 1}]},
         {"x": [1, 2, 3], "y": [0.01, 3, 7000], "marks": [{"label": "eps", "y": 2}]},
-        {"x": ["cargo", "tug"], "y": [0, 7], "kind": "bar"},
+        {"x": [-50, 50], "y": [0, 7], "kind": "bar"},
         {"series": [{"label": "a", "x": [1.7e9, 1.8e9], "y": [1e-9, 2e-9]}] * 2, "x_time": True},
     ],
 )
 def test_a_plot_draws_its_values(robot, plot):
-    widget = Plot(plot)
+    widget = PlotView(plot)
     widget.resize(300, 150)
     image = widget.grab().toImage()
     assert any(image.pixelColor(x, y).saturation() > 100 for x in range(300) for y in range(150))

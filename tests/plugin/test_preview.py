@@ -35,7 +35,7 @@ def test_corrections_show_at_once_and_leave_with_ok(robot, dialog):
     for column, role in [(1, "time"), (2, "lon"), (3, "lat"), (5, "")]:  # without waiting for each answer
         choose(dialog, column, role)
     dialog.editors["speed_unit"].put("kmh")
-    expected = ["367000001", "2023-03-14 12:45:10", "-70.50000", "42.30000", "5.4", "", "<b>x</b>", "Unknown"]
+    expected = ["367000001", "2023-03-14 12:45:10", "-70.50000", "42.30000", "5.4", "", "<b>x</b>", "Unknown", ""]
     assert first_row(robot, dialog) == expected
     assert [box.currentData() for box in dialog.role_boxes] == ["mmsi", "time", "lon", "lat", "sog", "", "name"]
 

@@ -16,6 +16,7 @@ import pytest
 import tomllib
 from qgis.core import Qgis, QgsNetworkAccessManager, QgsSettings
 from qgis.PyQt.QtNetwork import QNetworkProxy
+from test_layout import modules_in, outside_needs
 
 import sealane
 from sealane.core.base.errors import UserError
@@ -84,8 +85,10 @@ def choose(robot, source, python="", wheels=""):
     banner.wheels.setFilePath(str(wheels))
 
 
-def test_the_requirements_are_those_of_pyproject():
-    assert requirements.packages() == PROJECT["dependencies"]
+def test_the_requirements_are_what_the_engine_imports():
+    imported = outside_needs(modules_in(ROOT / "core")).keys() - {"distributed"}  # an extra
+    listed = {package.partition(">=")[0].replace("-", "_") for package in requirements.packages()}
+    assert {name.replace("sklearn", "scikit_learn") for name in imported} == listed - {"tzdata"}
     assert all(re.fullmatch(r"[\w-]+(>=[\d.]+)?", package) for package in requirements.packages())
     assert PROJECT["requires-python"] == ">={}.{}".format(*sealane.OLDEST_PYTHON)
 

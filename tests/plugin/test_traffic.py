@@ -50,7 +50,7 @@ def test_density_leaves_the_map_when_the_ais_changes(robot, waters):
     QgsProject.instance().removeMapLayers([robot.context.layer(name).id() for name in ("voyages", "stops")])
     robot.context.open_study(waters.ship(straight((0, 0), (900, 900))).load().study)
     robot.pause(0.05)
-    assert "density" not in robot.layer_names() and "run it again" in robot.text(panel)
+    assert "density" not in robot.layer_names() and "run its step again" in robot.text(panel)
 
 
 def test_the_report_opens_and_says_when_it_is_behind(robot, waters, monkeypatch):

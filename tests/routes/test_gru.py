@@ -7,7 +7,7 @@ from fleet import Fleet
 from routes.planted import PAPER_SHAPES, T, routes, widest_gap_m
 
 from sealane.core.base.errors import UserError
-from sealane.core.base.results import read_info
+from sealane.core.base.results import read_record
 from sealane.core.cli import execute
 
 QUICK = ("--training-steps", 150, "--hidden-size", 24)
@@ -38,7 +38,7 @@ def test_a_routes_figures(paper_test):
     result = routes(study, "--ship-types", "cargo")
     (route,) = sea.read(result, "routes")
     assert (route["n_voyages"], route["n_vessels"], route["share"], route["ship_types"]) == (10, 10, 1, "Cargo 100%")
-    assert route["mean_sog"] == pytest.approx(10)
+    assert route["mean_sog"] == pytest.approx(10, rel=0.02)  # the noise lengthens each voyage
     assert route["length_m"] == pytest.approx(np.hypot(9000, 3000), rel=0.02)
     assert route["mean_cog"] == pytest.approx(np.degrees(np.arctan2(9, 3)), abs=1)
     assert route["per_day"] == pytest.approx(10 / (30 / 24), rel=0.05)
@@ -71,7 +71,7 @@ def test_a_given_eps_is_used(paper_test):
     result = routes(study, "--eps", 0.001)
     assert list(sea.members(result)) == [-1]
     assert sea.read(result, "routes") == sea.read(result, "corridors") == []
-    assert "--min-voyages" in read_info(result)["summary"][0]
+    assert "--min-voyages" in read_record(result)["summary"][0]
 
 
 def test_too_few_voyages_leave_the_earlier_result(paper_test):
@@ -79,7 +79,7 @@ def test_too_few_voyages_leave_the_earlier_result(paper_test):
     result = routes(study)
     before = result.read_bytes()
     with pytest.raises(UserError, match="leave 0 voyages"):
-        execute(["routes", str(study), "-o", str(result), "--ship-types", "tanker"])
+        execute(["routes", str(study), "-o", str(result), "--bbox", "5,53,5.1,53.1"])
     assert result.read_bytes() == before
 
 

@@ -5,8 +5,10 @@ from dataclasses import replace
 import pytest
 from fleet import Fleet
 
+from sealane.core.base.scope import LegSettings
+from sealane.core.geo.polylines import arc_m, stations
 from sealane.core.routes.methods.md import lanes
-from sealane.core.routes.paths import Paths, Route, arc_m, stations
+from sealane.core.routes.paths import Paths, Route
 from sealane.core.tracks.water import Water
 
 REACH_M = 200
@@ -14,7 +16,7 @@ REACH_M = 200
 
 def eastbound(length_m):
     fleet = Fleet().ply("east", [(0, 0), (length_m, 0)], 20, spread_m=10, noise_m=2)
-    return Paths.of(fleet.tracks(), 300)
+    return Paths.of(fleet.tracks(), LegSettings())
 
 
 def lane(paths, from_m, to_m, voyages=slice(None)):

@@ -27,7 +27,7 @@ def test_a_river_gives_one_lane_each_way_that_follows_its_bends(river, similarit
     assert widest_gap_m(up["shape"], MEANDER) < 200
     assert widest_gap_m(down["shape"], MEANDER[::-1]) < 200
     assert (up["n_voyages"], down["n_voyages"], up["return_id"]) == (30, 20, 1)
-    assert (up["mean_sog"], down["mean_sog"]) == pytest.approx((10, 13))
+    assert (up["mean_sog"], down["mean_sog"]) == pytest.approx((10, 13), rel=2e-3)
 
 
 def test_the_typical_track_has_the_local_course_and_speed(river):

@@ -1,13 +1,16 @@
 """A fleet put before the rules, with no files in between."""
 
 from datetime import UTC, datetime
+from itertools import repeat
 
 from fleet import SQUARE, WUHAN, Fleet
 
+from sealane.core.base.vessels import UNKNOWN_VESSEL
 from sealane.core.rules.detect import find_events
 from sealane.core.rules.scene import scene_of
-from sealane.core.violations.layers import findings
-from sealane.core.violations.steps import ViolationSettings
+from sealane.core.rules.settings import RuleSettings
+from sealane.core.tracks.reading import Scope
+from sealane.core.violations.layers import Findings
 from sealane.core.zones.reading import Zone
 from sealane.core.zones.rules import Rules
 
@@ -26,7 +29,8 @@ class Waters(Fleet):
         return Zone(self.shape(area), Rules("Reach", **rules), self.shape(centreline), berths)
 
     def scene(self, fleet=None, derived=False, settings=None, **zone):
-        return scene_of(self.tracks(derived), self.zone(**zone), fleet, settings or ViolationSettings())
+        ships = {mmsi: {**UNKNOWN_VESSEL, **ship} for mmsi, ship in (fleet or {}).items()}
+        return scene_of(self.tracks(derived), self.zone(**zone), ships, settings or RuleSettings())
 
     def events(self, **options):
         return find_events(self.scene(**options))
@@ -36,6 +40,5 @@ class Waters(Fleet):
 
     def transits(self, **options):
         scene = self.scene(**options)
-        fields = findings(scene, find_events(scene)).transits.fields
-        columns = [values.tolist() for values in fields.values()]
-        return [dict(zip(fields, row, strict=True)) for row in zip(*columns, strict=True)]
+        layers = Findings(scene, find_events(scene), Scope(), 0, 0).layers(repeat(None))
+        return layers["transits"].rows()

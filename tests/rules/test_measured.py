@@ -9,11 +9,11 @@ from rules import seine
 
 from sealane.core.base.study import Study
 from sealane.core.rules.detect import find_events
-from sealane.core.rules.events import KINDS
 from sealane.core.rules.scene import scene_of
 from sealane.core.simulation.agreement import Agreement, match
 from sealane.core.simulation.scene import simulate
 from sealane.core.tracks.table import concatenate, read_tracks
+from sealane.core.zones.kinds import KINDS
 from sealane.core.zones.reading import Zone, read_zones
 from sealane.core.zones.rules import Rules
 

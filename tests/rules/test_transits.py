@@ -10,10 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rules.judged import NOON, Waters
 
-from sealane.core.rules.detect import bound, combine
+from sealane.core.rules.detect import as_candidates, combine
 from sealane.core.rules.events import Event
 from sealane.core.violations.steps import ViolationSettings
-from sealane.core.zones.rules import Ship
 
 REACH = shapely.box(-500, -1000, 500, 1000)
 THIN = shapely.box(-500, -20, 500, 20)
@@ -91,11 +90,11 @@ def test_limits_by_direction_are_not_judged_without_one():
 @pytest.mark.parametrize(
     ("ship", "expected"),
     [
-        (Ship("", "cargo", float(np.float32(19.8))), ("complete", None, False)),
-        (Ship("", "cargo", 19.7), ("not_judged", "below the minimum length", None)),
-        (Ship("", "cargo", None), ("not_judged", "ship length unknown", None)),
-        (Ship("", "pilot", 30), ("not_judged", "exempt type", None)),
-        (Ship("", "unknown", 30), ("not_judged", "ship type unknown", None)),
+        (({"ship_type": "cargo", "length_m": float(np.float32(19.8))}), ("complete", None, False)),
+        (({"ship_type": "cargo", "length_m": 19.7}), ("not_judged", "below the minimum length", None)),
+        (({"ship_type": "cargo", "length_m": None}), ("not_judged", "ship length unknown", None)),
+        (({"ship_type": "pilot", "length_m": 30}), ("not_judged", "exempt type", None)),
+        (({"ship_type": "unknown", "length_m": 30}), ("not_judged", "ship type unknown", None)),
     ],
 )
 def test_length_and_type_decide_whom_the_rules_bind(ship, expected):
@@ -137,12 +136,12 @@ def test_a_zones_rules_bind_the_models_events_too():
     ]
 
     def kept(**options):
-        return [event.kind for event in bound(waters.scene(**options), seen)]
+        return [event.kind for event in as_candidates(waters.scene(**options), seen)]
 
-    assert kept(**WUHAN) == ["overspeed", "u_turn", "overtaking"]
+    assert kept(**WUHAN) == ["overspeed", "overtaking"]  # the ship held its course
     assert kept(max_kn=10) == ["overspeed"]
     assert kept(max_kn=15, no_passing=True) == ["overtaking"]
-    assert kept(**WUHAN, exempt=("pilot",), fleet={"a": Ship("", "pilot")}) == []
+    assert kept(**WUHAN, exempt=("pilot",), fleet={"a": {"ship_type": "pilot"}}) == []
     assert kept(**WUHAN, start_day="11-01", end_day="04-30") == []
     assert kept(**WUHAN, area=shapely.box(2000, 0, 3000, 1000)) == []
 

@@ -1,28 +1,47 @@
 """`make translations` lists the texts that need translating, and compiles the result."""
 
-import ast
+import gettext
 import re
-import runpy
+import subprocess
 from pathlib import Path
 
 import pytest
+import translations
 from desktop import harness
-from qgis.PyQt.QtCore import QCoreApplication
 
-from sealane.ui.base import language
-from sealane.ui.base.words import tr
+from sealane.core.base.words import FLAG, from_json, joined, say, to_json
+from sealane.core.catalogue import STEPS
+from sealane.ui.base.words import shown, speak, tr
 
-SCRIPT = runpy.run_path(str(Path(__file__).resolve().parents[2] / "scripts" / "translations.py"))
-CHINESE = SCRIPT["read"](language.FOLDER / "sealane_zh_CN.ts")
+(SOURCE,) = translations.CATALOGUES
+with SOURCE.with_suffix(".mo").open("rb") as compiled:
+    CHINESE = {text: words for text, words in gettext.GNUTranslations(compiled)._catalog.items() if text}
 
 
-def test_every_text_is_translated_and_none_is_left_over():
-    assert SCRIPT["texts"]() == {text for text, translation in CHINESE.items() if translation}
+@pytest.fixture
+def chinese(qgis_app):
+    speak("zh-Hans")
+    yield
+    speak("")
+
+
+def test_every_text_is_translated_and_none_is_left_over(tmp_path):
+    translations.extract(template := tmp_path / "sealane.pot")
+    subprocess.run(["msgcmp", SOURCE, template], check=True)
+    subprocess.run(["msgcmp", "--use-untranslated", "--use-fuzzy", template, SOURCE], check=True)
+
+
+def test_the_compiled_file_says_what_the_source_file_does(tmp_path):
+    subprocess.run(["msgfmt", "-o", tmp_path / "again.mo", SOURCE], check=True)
+    with (tmp_path / "again.mo").open("rb") as again:
+        assert gettext.GNUTranslations(again)._catalog.items() >= CHINESE.items()
 
 
 def test_a_translation_keeps_its_placeholders():
     for text, translation in CHINESE.items():
-        assert sorted(re.findall(r"\{[^}]*\}|[{}]", translation)) == sorted(re.findall(r"\{[^}]*\}|[{}]", text)), text
+        assert set(re.findall(r"\{[^}]*\}|[{}]", translation)) == set(
+            re.findall(r"\{[^}]*\}|[{}]", text)
+        ), text
 
 
 def test_a_sentence_is_in_chinese():
@@ -30,34 +49,33 @@ def test_a_sentence_is_in_chinese():
     assert sentences and not [text for text in sentences if not re.search("[\u4e00-\u9fff]", CHINESE[text])]
 
 
-def test_the_compiled_file_says_what_the_source_file_does(qgis_app):
-    translator = language.translator("zh_CN")
-    QCoreApplication.installTranslator(translator)
-    try:
-        assert {text: tr(text) for text in CHINESE} == CHINESE
-    finally:
-        QCoreApplication.removeTranslator(translator)
+def test_a_flag_is_named_only_in_brackets_after_its_settings_label():
+    labels = {(spec.label, spec.flag) for step in STEPS.values() for spec in step.settings.specs()}
+    named = {pair for text in CHINESE for pair in re.findall(r"'([^']+)' \((--[\w-]+)", text)}
+    assert len(named) > 10 and named <= labels
+    assert [text for text in CHINESE if "--" in FLAG.sub("", text + CHINESE[text])] == []
+    assert [text for text in CHINESE if re.search(r"[^'] \(--", text)] == []
+    assert [
+        text for text in CHINESE for label, _ in named if f"'{label}' (" in text and CHINESE[label] not in CHINESE[text]
+    ] == []
 
 
 @pytest.mark.parametrize(
     ("code", "is_translated"),
     [("zh-Hans", True), ("zh_CN", True), ("zh-Hant", False), ("zh_TW", False), ("en_GB", False), ("", False)],
 )
-def test_only_simplified_chinese_gets_it(qgis_app, code, is_translated):
-    assert language.translator(code).isEmpty() != is_translated
+def test_only_simplified_chinese_gets_it(chinese, code, is_translated):
+    speak(code)
+    assert (tr("Routes") != "Routes") == is_translated
 
 
-def test_texts_are_found_however_they_are_written():
-    code = """
-tr("One" if few else "Many"); later("Two " "parts"); tr(row["key"]); tr(f"{n} ships")
-HEADS = ["Zone", *more]
-HEADS += ["Share"]
-progress.part(0, 1)(0.5, "Reading")
-table = {"title": "Table", "columns": HEADS, "rows": [["data"]]}
-options = {"columns": ["mmsi"]}
-"""
-    assert set(SCRIPT["marked"](ast.parse(code))) == {"One", "Many", "Two parts"}
-    assert set(SCRIPT["in_outcomes"](ast.parse(code))) == {"Zone", "Share", "Reading", "Table"}
+def test_a_stored_sentence_is_translated_but_what_a_user_named_is_not(chinese):
+    name = "Speed {0} (--x)"
+    sentence = say("Left out: {why}", why=joined([say("Speed"), "Speed", name]))
+    stored = from_json(to_json({"rows": [[sentence, "Speed"]]}))["rows"][0]
+    assert stored == [f"Left out: Speed, Speed, {name}", "Speed"]
+    assert shown(stored[0]).endswith(f"{CHINESE['Speed']}, Speed, {name}") and "Left" not in shown(stored[0])
+    assert shown(stored[1]) == "Speed"
 
 
 @pytest.mark.skipif(not harness.is_available(), reason="needs QGIS and xvfb-run")

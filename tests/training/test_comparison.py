@@ -2,13 +2,14 @@
 
 import numpy as np
 import pytest
+from lessons import split
 from sklearn import metrics
-from sklearn.svm import SVC
 
 from sealane.core.simulation.scene import simulate
 from sealane.core.training import svm
 from sealane.core.training.comparison import confusion, figures
-from sealane.core.training.copies import split, thinned
+from sealane.core.training.copies import thinned
+from sealane.core.training.examples import Examples
 
 
 def test_figures_and_confusion_agree_with_scikit_learn():
@@ -19,14 +20,15 @@ def test_figures_and_confusion_agree_with_scikit_learn():
     np.testing.assert_array_equal(confusion(flags, labels), metrics.confusion_matrix(true, said))
 
 
-def test_the_chunked_svm_is_the_whole_svm(monkeypatch):
-    monkeypatch.setattr(svm, "_CHUNK", 150)
-    points = np.random.default_rng(0).normal(size=(1500, 4)).astype(np.float32)
-    labels = np.linalg.norm(points, axis=1) > 2.2
-    whole = SVC(C=50, gamma=1 / 4).fit(points, labels).decision_function(points)
-    chunked = svm._decide(points, *svm._solve(points, labels))
-    assert np.mean((whole > 0) == (chunked > 0)) > 0.998
-    assert np.corrcoef(whole, chunked)[0, 1] > 0.995
+def test_the_svm_learns_each_kind_from_a_capped_sample(monkeypatch):
+    monkeypatch.setattr(svm, "_MOST", 300)
+    windows = np.random.default_rng(0).normal(size=(3000, 2, 2)).astype(np.float32)
+    far, ones = np.linalg.norm(windows, axis=(1, 2)) > 2.2, np.ones((3000, 4), bool)
+    labels = np.column_stack([far, windows[:, 0, 0] > 1, ones[:, 0], ~ones[:, 0]])
+    made = Examples(windows, np.arange(3000), ones, ones, labels, ~ones)
+    machine = svm.Svm(made[np.arange(2000)], 0)
+    assert ((machine.margins(made) > 0) == labels)[2000:].mean(axis=0).min() > 0.95
+    assert machine._machines[0].shape_fit_[0] == 600
 
 
 def test_the_two_sides_of_a_split_share_no_vessel_and_no_day():

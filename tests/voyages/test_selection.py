@@ -90,7 +90,7 @@ def test_a_selection_that_cannot_work(load, flags, cause):
 
 
 def test_limits(load, tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "AREA_VERTICES", 4)
+    monkeypatch.setattr("sealane.core.tracks.reading.AREA_VERTICES", 4)
     monkeypatch.setattr(limits, "VESSEL_ROWS", 20)
     assert "more than 4 vertices" in load.refusal(
         OUT_AND_BACK, "--area", write_area(tmp_path / "a.gpkg", shapely.box(*BOX))

@@ -41,7 +41,7 @@ def test_a_new_import_replaces_only_its_own_files(load, before):
 
 
 def test_a_missing_column_or_an_empty_file(load, before):
-    assert "no column for latitude" in load.refusal(changed(LATER, LAT=None))
+    assert "no column for Latitude" in load.refusal(changed(LATER, LAT=None))
     assert "is empty" in load.refusal("")
     assert "does not exist" in load.refusal(load.folder / "nothing.csv")
     assert contents(load.study) == before

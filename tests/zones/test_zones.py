@@ -103,12 +103,12 @@ def test_files_that_hold_no_usable_zones_are_refused(tmp_path, monkeypatch):
     for path, words in (
         (typed, "features that cannot be read"),
         (tmp_path / "missing.gpkg", "does not exist"),
-        (tmp_path / "text.geojson", "no readable polygon layer"),
+        (tmp_path / "text.geojson", "no readable layer of polygons"),
         (tmp_path / "empty.geojson", "holds no zone"),
         (save(tmp_path / "bare.shp", box, None), "no coordinate system"),
         (save(tmp_path / "line.gpkg", box.boundary, "EPSG:4326"), "must be polygons"),
         (save(tmp_path / "metres.gpkg", shapely.box(4e5, 5e6, 5e5, 6e6), "EPSG:4326"), "off the Earth"),
-        (save(tmp_path / "two.gpkg", box, "EPSG:4326", "b"), "several polygon layers"),
+        (save(tmp_path / "two.gpkg", box, "EPSG:4326", "b"), "several layers"),
     ):
         with pytest.raises(UserError, match=words):
             read_zones(path)

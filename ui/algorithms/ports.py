@@ -21,13 +21,16 @@ from qgis.core import (
     QgsProcessingParameterFolderDestination,
     QgsProcessingParameterMultipleLayers,
     QgsProcessingUtils,
+    QgsProviderRegistry,
     QgsVectorFileWriter,
+    QgsVectorLayer,
 )
 
 from ...core.base.errors import UserError
 from ...core.base.steps import Port
 from ..base.engine import Cancelled
 from ..base.words import tr
+from ..layers.look import file_of
 
 AIS_LAYER = "AIS_LAYER"
 _BATCH = 5000
@@ -74,7 +77,7 @@ def paths(
         found = algorithm.parameterAsFileList(values, name, context) if values.get(name) else []
         found += _layer_as_file(AIS_LAYER, algorithm, values, context, feedback)
         if not found:
-            raise UserError(tr("No AIS is chosen: choose files or a point layer."))
+            raise UserError("No AIS is chosen: choose files or a point layer.")
     elif port.kind in ("polygons", "lines"):
         found = _layer_as_file(name, algorithm, values, context, feedback)
     elif port.kind in ("new_study", "new_file"):
@@ -82,6 +85,22 @@ def paths(
     else:
         found = [algorithm.parameterAsFile(values, name, context)]
     return [Path(path).absolute() for path in found if path]
+
+
+def _whole_file(given: Any, context: QgsProcessingContext) -> Path | None:
+    """The file of a layer that shows all of it as it is. A result made from the file can tell when it changes."""
+    layer = QgsProcessingUtils.mapLayerFromString(given, context, False) if isinstance(given, str) else given
+    if (
+        not isinstance(layer, QgsVectorLayer)
+        or layer.providerType() != "ogr"
+        or layer.isModified()
+        or layer.subsetString()
+    ):
+        return None
+    provider, file = layer.dataProvider(), file_of(layer)
+    is_as_saved = layer.crs() == provider.crs() and layer.fields().names() == provider.fields().names()
+    is_alone = len(QgsProviderRegistry.instance().querySublayers(str(file))) == 1
+    return file if file and file.suffix.lower() in (".gpkg", ".shp", ".geojson") and is_as_saved and is_alone else None
 
 
 def _layer_as_file(
@@ -96,6 +115,8 @@ def _layer_as_file(
         return []
     if isinstance(given, str) and Path(given).is_file():
         return [given]
+    if name != AIS_LAYER and (file := _whole_file(given, context)):
+        return [str(file)]
     source = algorithm.parameterAsSource(values, name, context)
     if source is None:
         raise UserError(algorithm.invalidSourceError(values, name))
@@ -114,7 +135,10 @@ def _layer_as_file(
         if feedback.isCanceled():
             raise Cancelled
         if not writer.addFeatures(batch, QgsFeatureSink.Flag.FastInsert):
-            sentence = tr("The layer '{name}' cannot be copied ({cause}): save it as a file and choose that.")
-            raise UserError(sentence.format(name=source.sourceName(), cause=writer.errorMessage()))
+            raise UserError(
+                "The layer '{name}' cannot be copied ({cause}): save it as a file and choose that.",
+                name=source.sourceName(),
+                cause=writer.errorMessage(),
+            )
     del writer  # closes the file
     return [path]

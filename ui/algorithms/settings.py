@@ -21,6 +21,7 @@ from qgis.core import (
 from qgis.PyQt.QtCore import Qt
 
 from ...core.base.settings import Spec
+from ...core.base.words import say
 from ..base.words import tr
 
 _DEGREES = re.compile(r"([^,]+),([^,]+),([^,]+),([^,]+) \[EPSG:4326\]")
@@ -28,7 +29,7 @@ _DEGREES = re.compile(r"([^,]+),([^,]+),([^,]+),([^,]+) \[EPSG:4326\]")
 
 def parameter(spec: Spec) -> QgsProcessingParameterDefinition:
     name, label = spec.name.upper(), tr(spec.label) + (f" ({tr(spec.unit)})" if spec.unit else "")
-    optional = spec.default in (None, "", ())
+    optional = spec.blank in (None, "", ())
     default = None if optional else to_parameter(spec, spec.default)
     if spec.editor == "bbox":
         made = QgsProcessingParameterExtent(name, label, default, optional)
@@ -49,10 +50,16 @@ def parameter(spec: Spec) -> QgsProcessingParameterDefinition:
             made.setMaximum(spec.high)
     else:
         made = QgsProcessingParameterString(name, label, default, optional=optional)
-    made.setHelp(tr(spec.help))
+    made.setHelp(help_of(spec))
     if spec.advanced:
         made.setFlags(made.flags() | Qgis.ProcessingParameterFlag.Advanced)
     return made
+
+
+def help_of(spec: Spec) -> str:
+    if not spec.inherited:
+        return tr(spec.help)
+    return tr("{help} Not set: as the study has it, or else {value:g}.", help=say(spec.help), value=spec.default)
 
 
 def to_parameter(spec: Spec, value: Any) -> Any:

@@ -17,13 +17,15 @@ from qgis.core import (
 )
 from qgis.PyQt.QtCore import pyqtSignal
 
+from ...core.areas import RESULTS, current_results
 from ...core.base.errors import UserError
-from ...core.base.steps import Outcome, Step
+from ...core.base.outcome import Outcome
+from ...core.base.steps import Step
 from ...core.base.study import Study
 from ..base import engine
-from ..base.words import tr
+from ..base.words import shown, tr
 from ..layers import loading
-from ..layers.catalogue import RESULTS
+from ..layers.catalogue import LOOKS
 from . import ports, settings
 
 LOAD = "LOAD"
@@ -81,7 +83,7 @@ class StepAlgorithm(QgsProcessingAlgorithm):
             load = QgsProcessingParameterBoolean(LOAD, tr("Add the results to the map"), True)
             load.setHelp(tr("The result's layers arrive in one group, styled."))
             self.addParameter(load)
-        for look in result.looks if result and not result.is_raster else ():
+        for look in (look for look in LOOKS if look.result is result and not look.is_raster):
             self.addOutput(QgsProcessingOutputVectorLayer(f"{look.name.upper()}_LAYER", tr(look.title)))
 
     def checkParameterValues(self, parameters: dict[str, Any], context: QgsProcessingContext) -> tuple[bool, str]:
@@ -103,11 +105,11 @@ class StepAlgorithm(QgsProcessingAlgorithm):
         except engine.Cancelled:
             return {}
         except UserError as error:
-            raise QgsProcessingException(str(error)) from None
+            raise QgsProcessingException(shown(str(error))) from None
         if isinstance(feedback, Listener):
             feedback.outcome = outcome
         _log(outcome, feedback)
-        results = {"SUMMARY": " ".join(outcome["summary"])}
+        results = {"SUMMARY": " ".join(map(shown, outcome["summary"]))}
         for port, found in paths.items():
             if found and port.kind in ("new_study", "new_file"):
                 results[port.name.upper()] = str(found[0])
@@ -123,7 +125,7 @@ class StepAlgorithm(QgsProcessingAlgorithm):
     def _offer_layers(self, output: Path, load: bool, context: QgsProcessingContext) -> dict[str, str]:
         result = RESULTS.get(self.step.name)
         if any(port.kind == "new_study" for port in self.step.ports):
-            files = {result: output / result.file} if result else loading.current_results(Study(output))
+            files = {result: output / result.file} if result else current_results(Study(output))
         else:
             files = {result: output} if result else {}
         offered = {}
@@ -132,13 +134,15 @@ class StepAlgorithm(QgsProcessingAlgorithm):
                 if self.outputDefinition(name := f"{look.name.upper()}_LAYER"):
                     offered[name] = source
                 if load and context.project():
-                    loading.load_on_completion(result, look, source, context)
+                    loading.load_on_completion(look, source, context)
         return offered
 
 
 def _log(outcome: Outcome, feedback: QgsProcessingFeedback) -> None:
     for sentence in outcome["summary"]:
-        feedback.pushInfo(sentence)
+        feedback.pushInfo(shown(sentence))
     for table in outcome.get("tables", ()):
-        rows = [[tr(column) for column in table["columns"]], *table["rows"]]
-        feedback.pushInfo("\n".join([tr(table["title"]), *(" | ".join(map(str, row)) for row in rows)]))
+        rows = [table["columns"], *table["rows"]]
+        feedback.pushInfo(
+            "\n".join([shown(table["title"]), *(" | ".join(str(shown(cell)) for cell in row) for row in rows)])
+        )

@@ -19,9 +19,10 @@ from typing import IO, Any
 from qgis.core import Qgis, QgsMessageLog, QgsProcessingFeedback, QgsSettings
 
 from ...core.base.errors import UserError
-from ...core.base.steps import Outcome
+from ...core.base.outcome import Outcome
+from ...core.base.words import from_json
 from .. import ROOT
-from .words import tr
+from .words import shown, tr
 
 INTERPRETER_KEY = "sealane/interpreter"
 # What QGIS's launchers set for its own Python, PROJ and GDAL. Any other interpreter trips over them.
@@ -67,7 +68,7 @@ def run(arguments: Sequence[str], feedback: QgsProcessingFeedback) -> Outcome:
             said = ""
             for line in lines(process, feedback):
                 try:
-                    message = dict(json.loads(line))
+                    message = dict(from_json(line))
                 except (ValueError, TypeError):  # a library's own print, or the half line of a killed engine
                     continue
                 if "progress" not in message:
@@ -76,7 +77,7 @@ def run(arguments: Sequence[str], feedback: QgsProcessingFeedback) -> Outcome:
                 feedback.setProgress(100 * message["progress"])
                 if message["text"] != said:
                     said = message["text"]
-                    feedback.setProgressText(tr(said))
+                    feedback.setProgressText(shown(said))
         if "result" in answer:
             outcome: Outcome = answer["result"]
             return outcome
@@ -102,8 +103,11 @@ def child(
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
     except OSError as error:
-        sentence = tr("The engine's Python '{python}' cannot start ({cause}): set up the engine in the Sealane panel.")
-        raise UserError(sentence.format(python=command[0], cause=error.strerror)) from None
+        raise UserError(
+            "The engine's Python '{python}' cannot start ({cause}): set up the engine in the Sealane panel.",
+            python=command[0],
+            cause=error.strerror,
+        ) from None
     _children.add(process)
     try:
         yield process
@@ -165,10 +169,11 @@ def _explain_crash(python: Path, log: str) -> str:
     if log:
         QgsMessageLog.logMessage(log, "Sealane", Qgis.MessageLevel.Warning)
     if missing := re.search(r"ModuleNotFoundError: No module named '(\w+)", log):
-        sentence = tr(
-            "The engine's Python '{python}' lacks the package {name}: set up the engine in the Sealane panel."
+        return tr(
+            "The engine's Python '{python}' lacks the package {name}: set up the engine in the Sealane panel.",
+            python=python,
+            name=missing[1],
         )
-        return sentence.format(python=python, name=missing[1])
     if "Traceback (most recent call last)" in log:
         return tr("The engine met a fault in Sealane: please report it, with the text in View ▸ Panels ▸ Log Messages.")
     return tr(

@@ -5,14 +5,18 @@ from typing import Any
 
 from qgis.core import QgsProject
 
+from ...core.base.words import from_json, to_json
+
 _SCOPE = "sealane"
 
 
 def remember(key: str, value: Any) -> None:
     """Keep a JSON value. The key is letters, digits and underscores."""
-    QgsProject.instance().writeEntry(_SCOPE, key, json.dumps(value, default=str))
+    QgsProject.instance().writeEntry(
+        _SCOPE, key, to_json(value) if isinstance(value, dict) else json.dumps(value, default=str)
+    )
 
 
 def recall(key: str, default: Any = None) -> Any:
     text, found = QgsProject.instance().readEntry(_SCOPE, key)
-    return json.loads(text) if found else default
+    return (from_json if text.startswith("{") else json.loads)(text) if found else default

@@ -1,17 +1,6 @@
-"""Every result that has layers, in the order they stack on the map: the top one first."""
+"""Every layer on the map, in the order they stack: the top one first."""
 
 from . import routes, traffic, violations, voyages, zones
-from .look import Result
 
-RESULTS: dict[str, Result] = {
-    result.step: result
-    for result in (
-        violations.RESULT,
-        traffic.GATE_LINES,
-        traffic.GATES,
-        zones.RESULT,
-        routes.RESULT,
-        traffic.DENSITY,
-        voyages.RESULT,
-    )
-}
+LOOKS = [*violations.LOOKS, *traffic.GATE_LOOKS, *zones.LOOKS, *routes.LOOKS, traffic.DENSITY_LOOK, *voyages.LOOKS]
+STACK = list(dict.fromkeys(look.result for look in LOOKS))

@@ -13,14 +13,15 @@ from qgis.core import (
     QgsProject,
     QgsProviderRegistry,
     QgsRasterLayer,
-    QgsRuleBasedRenderer,
     QgsSymbol,
     QgsVectorLayer,
 )
 
 from ...core.base.errors import UserError
-from ..base.words import later, tr
-from .look import file_of
+from ...core.base.palette import BRIDGE, INK, LAND, SHORE
+from ...core.base.words import say
+from ..base.words import tr
+from .look import by_rules, file_of
 
 _CHART = "sealane/chart"
 TILES = (  # the top one first: name, address, deepest zoom and credit
@@ -37,35 +38,35 @@ def _area(colour: str, edge: str = "") -> dict[str, str]:
 
 def _marks(shape: str) -> _Rules:
     """By the first colour of each mark. S-57 numbers them: 3 red, 4 green, 6 yellow."""
-    kinds = {"3": ("#d7301f", later("Red")), "4": ("#1a9850", later("Green")), "6": ("#f2cc0c", later("Yellow"))}
-    symbol = {"name": shape, "size": "2.4", "outline_color": "#22303c", "outline_width": "0.15"}
+    kinds = {"3": ("#d7301f", say("Red")), "4": ("#1a9850", say("Green")), "6": ("#f2cc0c", say("Yellow"))}
+    symbol = {"name": shape, "size": "2.4", "outline_color": INK, "outline_width": "0.15"}
     rules = [(f"COLOUR[0] = '{code}'", words, symbol | {"color": ink}) for code, (ink, words) in kinds.items()]
-    return [*rules, ("ELSE", later("Other"), symbol | {"color": "white"})]
+    return [*rules, ("ELSE", say("Other"), symbol | {"color": "white"})]
 
 
 _DEPTHS: _Rules = [
-    ("DRVAL1 < 0", later("Dries"), _area("#cfdcb4")),
-    ("DRVAL1 >= 0 AND DRVAL1 < 5", later("From 0 to 5 m"), _area("#bcdcf0")),
-    ("DRVAL1 >= 5 AND DRVAL1 < 10", later("From 5 to 10 m"), _area("#dcedf8")),
-    ("DRVAL1 >= 10", later("From 10 m"), _area("#fbfdff")),
-    ("ELSE", later("Depth unknown"), _area("#e4e6e8")),
+    ("DRVAL1 < 0", say("Dries"), _area("#cfdcb4")),
+    ("DRVAL1 >= 0 AND DRVAL1 < 5", say("From 0 to 5 m"), _area("#bcdcf0")),
+    ("DRVAL1 >= 5 AND DRVAL1 < 10", say("From 5 to 10 m"), _area("#dcedf8")),
+    ("DRVAL1 >= 10", say("From 10 m"), _area("#fbfdff")),
+    ("ELSE", say("Depth unknown"), _area("#e4e6e8")),
 ]
 _FAIRWAY = {"style": "no", "outline_color": "#7a6f8f", "outline_width": "0.3", "outline_style": "dash"}
 _PARTS: list[tuple[str, str, str, _Rules]] = [  # the top one first: S-57 class, geometry, title and style
-    ("BOYLAT", "Point", later("Lateral buoys"), _marks("diamond")),
-    ("BOYCAR", "Point", later("Cardinal buoys"), _marks("diamond")),
-    ("BOYISD", "Point", later("Isolated danger buoys"), _marks("diamond")),
-    ("BOYSAW", "Point", later("Safe water buoys"), _marks("circle")),
-    ("BOYSPP", "Point", later("Special buoys"), _marks("diamond")),
-    ("BOYINB", "Point", later("Installation buoys"), _marks("circle")),
-    ("BCNLAT", "Point", later("Lateral beacons"), _marks("square")),
-    ("BRIDGE", "LineString", later("Bridges"), [("", later("Bridge"), {"color": "#555555", "width": "0.8"})]),
-    ("BRIDGE", "Polygon", later("Bridges"), [("", later("Bridge"), _area("#777777", "#333333"))]),
-    ("FAIRWY", "Polygon", later("Fairways"), [("", later("Fairway"), _FAIRWAY)]),
-    ("TSSLPT", "Polygon", later("Traffic lanes"), [("", later("Traffic lane"), _FAIRWAY)]),
-    ("LNDARE", "Polygon", later("Land"), [("", later("Land"), _area("#f1e9d2", "#8f866c"))]),
-    ("DRGARE", "Polygon", later("Dredged areas"), _DEPTHS),
-    ("DEPARE", "Polygon", later("Depth areas"), _DEPTHS),
+    ("BOYLAT", "Point", say("Lateral buoys"), _marks("diamond")),
+    ("BOYCAR", "Point", say("Cardinal buoys"), _marks("diamond")),
+    ("BOYISD", "Point", say("Isolated danger buoys"), _marks("diamond")),
+    ("BOYSAW", "Point", say("Safe water buoys"), _marks("circle")),
+    ("BOYSPP", "Point", say("Special buoys"), _marks("diamond")),
+    ("BOYINB", "Point", say("Installation buoys"), _marks("circle")),
+    ("BCNLAT", "Point", say("Lateral beacons"), _marks("square")),
+    ("BRIDGE", "LineString", say("Bridges"), [("", say("Bridge"), {"color": "#555555", "width": "0.8"})]),
+    ("BRIDGE", "Polygon", say("Bridges"), [("", say("Bridge"), _area(BRIDGE, "#333333"))]),
+    ("FAIRWY", "Polygon", say("Fairways"), [("", say("Fairway"), _FAIRWAY)]),
+    ("TSSLPT", "Polygon", say("Traffic lanes"), [("", say("Traffic lane"), _FAIRWAY)]),
+    ("LNDARE", "Polygon", say("Land"), [("", say("Land"), _area(LAND, SHORE))]),
+    ("DRGARE", "Polygon", say("Dredged areas"), _DEPTHS),
+    ("DEPARE", "Polygon", say("Depth areas"), _DEPTHS),
 ]
 _SYMBOLS: dict[str, type[QgsSymbol]] = {"Point": QgsMarkerSymbol, "LineString": QgsLineSymbol, "Polygon": QgsFillSymbol}
 
@@ -92,13 +93,12 @@ def add_cell(path: Path) -> list[QgsMapLayer]:
         if name in classes:
             layer = QgsVectorLayer(f"{path}|layername={name}|geometrytype={geometry}", tr(title), "ogr", options)
             if layer.featureCount() > 0:
-                layer.setRenderer(_renderer(geometry, rules))
+                symbol = _SYMBOLS[geometry].createSimple
+                layer.setRenderer(by_rules((test, words, symbol(look)) for test, words, look in rules))
                 layers.append(layer)
     if not layers:
-        raise UserError(
-            tr("'{name}' is no readable S-57 cell: choose an unencrypted .000 file.").format(name=path.name)
-        )
-    _add_group(path.name, tr("Chart {name} (not for navigation)").format(name=path.stem), layers)
+        raise UserError("'{name}' is no readable S-57 cell: choose an unencrypted .000 file.", name=path.name)
+    _add_group(path.name, tr("Chart {name} (not for navigation)", name=path.stem), layers)
     return layers
 
 
@@ -108,14 +108,6 @@ def shown_cell() -> Path | None:
     nodes = (node for group in groups if group.customProperty(_CHART) for node in group.findLayers())
     layers = (node.layer() for node in nodes if node.isVisible())
     return next((file_of(layer) for layer in layers if isinstance(layer, QgsVectorLayer) and layer.isValid()), None)
-
-
-def _renderer(geometry: str, rules: _Rules) -> QgsRuleBasedRenderer:
-    root = QgsRuleBasedRenderer.Rule(None)
-    for test, words, look in rules:
-        symbol = _SYMBOLS[geometry].createSimple(look)
-        root.appendChild(QgsRuleBasedRenderer.Rule(symbol, filterExp=test, label=tr(words)))
-    return QgsRuleBasedRenderer(root)
 
 
 def _add_group(key: str, title: str, layers: list[QgsMapLayer]) -> None:

@@ -20,12 +20,13 @@ from qgis.core import (
     QgsVectorLayer,
 )
 
+from ...core.areas import current_results
 from ...core.base.errors import UserError
-from ...core.base.results import is_stale, read_info
+from ...core.base.schema import Result
 from ...core.base.study import Study
 from ..base.words import tr
-from .catalogue import RESULTS
-from .look import LOOK_PROPERTY, Look, Result, dress, file_of
+from .catalogue import LOOKS, STACK
+from .look import LOOK_PROPERTY, Look, dress, file_of
 
 _STEP, _STUDY, _RELEASED = "sealane/step", "sealane/study", "sealane/released"
 # Processing owns a post-processor's C++ half; the Python half is lost unless something refers to it.
@@ -36,47 +37,39 @@ def tree() -> QgsLayerTree:
     return QgsProject.instance().layerTreeRoot()
 
 
-def current_results(study: Study) -> dict[Result, Path]:
-    """The study's result files, but for those made from AIS that has since changed."""
-    files = {result: study.folder / result.file for result in RESULTS.values()}
-    infos = {result: read_info(path) for result, path in files.items() if path.is_file()}
-    return {result: files[result] for result, info in infos.items() if not (info and is_stale(info, study))}
-
-
 def sources(result: Result, path: Path) -> dict[Look, str]:
     """The data source of each layer that the file really has."""
-    if result.is_raster:
-        return {result.looks[0]: str(path)}
     names = {part.name() for part in QgsProviderRegistry.instance().providerMetadata("ogr").querySublayers(str(path))}
-    return {look: f"{path}|layername={look.name}" for look in result.looks if look.name in names}
+    looks = (look for look in LOOKS if look.result is result and (look.is_raster or look.name in names))
+    return {look: str(path) if look.is_raster else f"{path}|layername={look.name}" for look in looks}
 
 
-def find(study: Study, name: str) -> QgsMapLayer | None:
+def layer_of(study: Study, name: str) -> QgsMapLayer | None:
     """The layer of the study that was loaded under this name."""
-    files = [study.folder / result.file for result in RESULTS.values() if any(k.name == name for k in result.looks)]
+    files = [look.result.path(study) for look in LOOKS if look.name == name]
     return next((layer for layer in _reading(*files) if layer.customProperty(LOOK_PROPERTY) == name), None)
 
 
 def show(study: Study, result: Result) -> None:
     """Make the project's layers match the file. Those that stay keep their id, so print layouts keep them too."""
-    project, path = QgsProject.instance(), study.folder / result.file
+    project, path = QgsProject.instance(), result.path(study)
     wanted = sources(result, path) if result in current_results(study) else {}
-    shown = {layer.customProperty(LOOK_PROPERTY): layer for layer in _reading(path)}
+    loaded = {layer.customProperty(LOOK_PROPERTY): layer for layer in _reading(path)}
     for position, (look, source) in enumerate(wanted.items()):
-        layer = shown.pop(look.name, None)
+        layer = loaded.pop(look.name, None)
         if layer is not None:
             dress(layer, look)
             continue
-        layer = QgsRasterLayer(source) if result.is_raster else _vector_layer(source, look)
+        layer = QgsRasterLayer(source) if look.is_raster else _vector_layer(source, look)
         dress(layer, look)
         project.addMapLayer(layer, False)
         group = _group(study, result)
         _fold(group.insertLayer(min(position, len(group.children())), layer), look)
         switch(study, look.covers, False)
-    for look in result.looks:
-        if look.name in shown:
+    for look in LOOKS:
+        if look.name in loaded:
             switch(study, look.covers, True)
-    project.removeMapLayers([layer.id() for name, layer in shown.items() if name])
+    project.removeMapLayers([layer.id() for name, layer in loaded.items() if name])
     for group in tree().findGroups(True):
         if group.customProperty(_STEP) and not group.children():
             group.parent().removeChildNode(group)
@@ -92,7 +85,7 @@ def show_only(study: Study) -> None:
 
 def switch(study: Study, name: str, on: bool) -> None:
     """Tick or untick one of the study's layers in the layer tree."""
-    layer = find(study, name)
+    layer = layer_of(study, name)
     if layer is not None and (node := tree().findLayer(layer)):
         node.setItemVisibilityChecked(on)
 
@@ -101,8 +94,10 @@ def release(path: Path) -> None:
     """Close a file that a run will replace. Its layers stay in the project, empty, until `restore`."""
     for layer in _reading(path):
         if layer.isEditable():
-            sentence = tr("The layer '{name}' is being edited, and this step replaces its file: stop editing it first.")
-            raise UserError(sentence.format(name=layer.name()))
+            raise UserError(
+                "The layer '{name}' is being edited, and this step replaces its file: stop editing it first.",
+                name=layer.name(),
+            )
         layer.setCustomProperty(_RELEASED, [layer.source(), layer.providerType()])
         if isinstance(layer, QgsVectorLayer):
             empty = QgsMemoryProviderUtils.createMemoryLayer("", layer.fields(), layer.wkbType(), layer.crs())
@@ -119,11 +114,11 @@ def restore() -> None:
             layer.setDataSource(released[0], layer.name(), released[1])
 
 
-def load_on_completion(result: Result, look: Look, source: str, context: QgsProcessingContext) -> None:
+def load_on_completion(look: Look, source: str, context: QgsProcessingContext) -> None:
     """Have Processing add the layer, when it runs the algorithm for its own dialog."""
     details = QgsProcessingContext.LayerDetails(tr(look.title), context.project(), look.name)
-    details.forceName, details.groupName = True, tr(result.title)
-    details.layerSortKey = len(result.looks) - result.looks.index(look)
+    details.forceName, details.groupName = True, tr(look.result.title)
+    details.layerSortKey = len(LOOKS) - LOOKS.index(look)
     _dressers.append(_Dresser(look))
     details.setPostProcessor(_dressers[-1])
     context.addLayerToLoadOnCompletion(source, details)
@@ -144,7 +139,7 @@ class _Dresser(QgsProcessingLayerPostProcessorInterface):
 
 def _vector_layer(source: str, look: Look) -> QgsVectorLayer:
     options = QgsVectorLayer.LayerOptions(QgsProject.instance().transformContext(), False)
-    options.forceReadOnly = not look.editable
+    options.forceReadOnly = look.result.step is not None
     return QgsVectorLayer(source, "", "ogr", options)
 
 
@@ -171,8 +166,8 @@ def _group(study: Study, result: Result) -> QgsLayerTreeGroup:
         top = root.insertGroup(0, study.folder.name)
         top.setCustomProperty(_STUDY, True)
     groups = {node.customProperty(_STEP): node for node in top.children() if QgsLayerTree.isGroup(node)}
-    if result.step not in groups:
-        above = list(RESULTS)[: list(RESULTS).index(result.step)]
-        groups[result.step] = top.insertGroup(sum(step in groups for step in above), tr(result.title))
-        groups[result.step].setCustomProperty(_STEP, result.step)
-    return groups[result.step]
+    if result.name not in groups:
+        above = [other.name for other in STACK[: STACK.index(result)]]
+        groups[result.name] = top.insertGroup(sum(step in groups for step in above), tr(result.title))
+        groups[result.name].setCustomProperty(_STEP, result.name)
+    return groups[result.name]

@@ -1,9 +1,10 @@
-"""How an area declares its layers, and the parts of a style that all of them share."""
+"""How a layer is shown, and the parts of a style that all of them share."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import datetime
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,8 @@ from qgis.core import (
     QgsMapLayer,
     QgsPalLayerSettings,
     QgsProviderRegistry,
+    QgsRuleBasedRenderer,
+    QgsSymbol,
     QgsTextFormat,
     QgsVectorLayer,
     QgsVectorLayerSimpleLabeling,
@@ -22,54 +25,35 @@ from qgis.core import (
 from qgis.PyQt.QtCore import QMetaType
 from qgis.PyQt.QtGui import QColor
 
-from ...core.base.vessels import SHIP_TYPES
-from ..base.words import later, tr
+from ...core.base.schema import TIMES, Field, Result
+from ...core.base.vessels import SHIP_FIELDS
+from ..base.words import shown, tr
 
 LOOK_PROPERTY = "sealane/look"
-# Okabe and Ito's colours for colour-blind readers, without the yellow, which is lost on a light chart.
-COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
-GREY = "#8c8c8c"
-_SHARED_ALIASES = {
-    "voyage_id": later("Voyage"),
-    "route_id": later("Route"),
-    "mmsi": later("MMSI"),
-    "ship_type": later("Ship type"),
-    "ship_length_m": later("Ship length (m)"),
-    "start_time": later("Start (UTC)"),
-    "end_time": later("End (UTC)"),
-    "n_fixes": later("Fixes"),
-    "length_m": later("Length (m)"),
-    "mean_sog": later("Mean speed (kn)"),
-}
+
+
+SHIP = ("mmsi", *(one.name for one in SHIP_FIELDS))
+SPAN = tuple(one.name for one in TIMES)
 
 
 @dataclass(frozen=True, eq=False)
 class Look:
-    """One layer of a result."""
+    """One layer of a result on the map. Its title, labels and times are those that the result declares."""
 
-    name: str  # in the GeoPackage
-    title: str
+    result: Result
+    name: str
     style: Callable[[Any], None]  # sets the renderer and labels; runs again whenever the result changes
-    aliases: Mapping[str, str] = field(default_factory=dict)  # field -> words, with the unit
     tip: tuple[str, ...] = ()  # the fields of the map tip; the first heads it
-    times: tuple[str, ...] = ()  # for the time slider: the start and end fields, or a single one
     visible: bool = True
-    editable: bool = False
     covers: str = ""  # a layer that this one draws again, and which is switched off while this one is loaded
 
-
-@dataclass(frozen=True, eq=False)
-class Result:
-    """A file in the study, shown as one group of layers."""
-
-    step: str
-    title: str
-    file: str
-    looks: tuple[Look, ...]  # the top one first
+    @property
+    def title(self) -> str:
+        return self.result.layer(self.name).title
 
     @property
     def is_raster(self) -> bool:
-        return self.file.endswith(".tif")
+        return self.result.layer(self.name).geometry == "Raster"
 
 
 def file_of(layer: QgsMapLayer) -> Path | None:
@@ -81,10 +65,12 @@ def dress(layer: QgsMapLayer, look: Look) -> None:
     layer.setName(tr(look.title))
     layer.setCustomProperty(LOOK_PROPERTY, look.name)
     if isinstance(layer, QgsVectorLayer):
-        layer.setReadOnly(not look.editable)
-        _name_fields(layer, {**_SHARED_ALIASES, **look.aliases})
+        declared = look.result.layer(look.name).fields
+        layer.setReadOnly(look.result.step is not None)
+        for one in declared:
+            _name_field(layer, one)
         _set_tip(layer, [name for name in look.tip if layer.fields().indexOf(name) >= 0])
-        _set_times(layer, look.times)
+        _set_times(layer, [one.name for one in declared if one.kind is datetime])
     look.style(layer)
     layer.triggerRepaint()
 
@@ -103,12 +89,23 @@ def write_labels(layer: QgsVectorLayer, labels: QgsPalLayerSettings, colour: str
     layer.setLabelsEnabled(True)
 
 
-def _name_fields(layer: QgsVectorLayer, aliases: Mapping[str, str]) -> None:
-    for index, column in enumerate(layer.fields()):
-        if column.name() in aliases:
-            layer.setFieldAlias(index, tr(aliases[column.name()]))
-        if column.name() == "ship_type":
-            words = [{tr(title): key} for key, title in SHIP_TYPES.items()]
+def by_rules(rules: Iterable[tuple[str, str, QgsSymbol]]) -> QgsRuleBasedRenderer:
+    """Each rule is an expression, its legend and its symbol."""
+    root = QgsRuleBasedRenderer.Rule(None)
+    for test, words, symbol in rules:
+        root.appendChild(QgsRuleBasedRenderer.Rule(symbol, filterExp=test, label=shown(words)))
+    return QgsRuleBasedRenderer(root)
+
+
+def translucent(colour: str, alpha: int) -> str:
+    return f"#{alpha:02x}{colour[1:]}"
+
+
+def _name_field(layer: QgsVectorLayer, one: Field) -> None:
+    if (index := layer.fields().indexOf(one.name)) >= 0:
+        layer.setFieldAlias(index, tr(one.label))
+        if one.choices:
+            words = [{tr(title): key} for key, title in one.choices.items()]
             layer.setEditorWidgetSetup(index, QgsEditorWidgetSetup("ValueMap", {"map": words}))
 
 
@@ -133,7 +130,7 @@ def _as_html(layer: QgsVectorLayer, name: str) -> str:
     return f"[% if({column} IS NULL, '–', replace({text}, array('&', '<', '>'), array('&amp;', '&lt;', '&gt;'))) %]"
 
 
-def _set_times(layer: QgsVectorLayer, times: tuple[str, ...]) -> None:
+def _set_times(layer: QgsVectorLayer, times: list[str]) -> None:
     if not times:
         return
     properties, modes = layer.temporalProperties(), Qgis.VectorTemporalMode

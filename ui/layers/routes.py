@@ -24,12 +24,14 @@ from qgis.core import (
 from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtGui import QColor
 
-from ..base.words import later, tr
-from .look import COLOURS, GREY, Look, Result, write_labels
-from .ranking import Route, main_routes, ranked, share_in_words
-from .voyages import TIMES, track_symbol
+from ...core.base.palette import COLOURS, GREY, INK
+from ...core.routes.ranking import RankedRoute
+from ...core.routes.steps import ROUTES
+from ..base.words import tr
+from .look import SHIP, SPAN, Look, by_rules, translucent, write_labels
+from .main_routes import all_routes, main_routes, share_in_words
+from .voyages import track_symbol
 
-_INK = "#22303c"
 _VIRIDIS = ("#440154", "#3b528b", "#21918c", "#5ec962", "#fde725")
 
 
@@ -39,7 +41,7 @@ def _file(layer: QgsVectorLayer) -> Path:
 
 def _routes(layer: QgsVectorLayer) -> None:
     path = _file(layer)
-    routes, main = ranked(path), main_routes(path)
+    routes, main = all_routes(path), main_routes(path)
     most = max((route["n_voyages"] for route in routes), default=1)
     # Busy routes lie on top: under a quiet one they would look quiet. Arrows lie above all, to show both ways.
     levels = sorted({route["n_voyages"] for route in main})
@@ -56,8 +58,8 @@ def _routes(layer: QgsVectorLayer) -> None:
     layer.setName(share_in_words(path))
 
 
-def _legend(route: Route) -> str:
-    return tr("{name}: {count} voyages").format(name=route["name"], count=f"{route['n_voyages']:,}")
+def _legend(route: RankedRoute) -> str:
+    return tr("{name}: {count} voyages", name=route["name"], count=f"{route['n_voyages']:,}")
 
 
 def _arrow_line(colour: str, weight: float, level: int, arrow_level: int) -> QgsLineSymbol:
@@ -79,23 +81,21 @@ def _arrow_line(colour: str, weight: float, level: int, arrow_level: int) -> Qgs
     return QgsLineSymbol([casing, line, arrows])
 
 
-def _by_colour(layer: QgsVectorLayer, symbol: Callable[[str], QgsSymbol]) -> QgsRuleBasedRenderer.Rule:
+def _by_colour(layer: QgsVectorLayer, symbol: Callable[[str], QgsSymbol]) -> QgsRuleBasedRenderer:
     """One rule for each colour of the main routes."""
-    root = QgsRuleBasedRenderer.Rule(None)
-    for colour, routes in _colour_groups(main_routes(_file(layer))).items():
-        root.appendChild(QgsRuleBasedRenderer.Rule(symbol(colour), filterExp=_among(routes), label=_names(routes)))
-    return root
+    groups = _colour_groups(main_routes(_file(layer)))
+    return by_rules((_among(routes), _names(routes), symbol(colour)) for colour, routes in groups.items())
 
 
-def _colour_groups(routes: list[Route]) -> dict[str, list[Route]]:
+def _colour_groups(routes: list[RankedRoute]) -> dict[str, list[RankedRoute]]:
     return {colour: same for colour in COLOURS if (same := [route for route in routes if route["colour"] == colour])}
 
 
-def _names(routes: list[Route]) -> str:
+def _names(routes: list[RankedRoute]) -> str:
     return ", ".join(route["name"] for route in routes[:3]) + (", …" if routes[3:] else "")
 
 
-def _among(routes: list[Route]) -> str:
+def _among(routes: list[RankedRoute]) -> str:
     return f"route_id IN ({', '.join(str(route['route_id']) for route in routes) or 'NULL'})"
 
 
@@ -124,115 +124,56 @@ def _tint(colour: str) -> str:
 
 def _corridors(layer: QgsVectorLayer) -> None:
     def band(colour: str) -> QgsSymbol:
-        symbol = QgsFillSymbol.createSimple({"outline_color": colour, "outline_width": "0.2"})
-        symbol.setColor(QColor(colour.replace("#", "#38")))
-        return symbol
+        edge = {"outline_color": colour, "outline_width": "0.2"}
+        return QgsFillSymbol.createSimple({"color": translucent(colour, 56), **edge})
 
-    layer.setRenderer(QgsRuleBasedRenderer(_by_colour(layer, band)))
+    layer.setRenderer(_by_colour(layer, band))
 
 
 def _decoded(layer: QgsVectorLayer) -> None:
     def dashes(colour: str) -> QgsSymbol:
         return QgsLineSymbol.createSimple({"color": colour, "width": "0.4", "line_style": "dash"})
 
-    layer.setRenderer(QgsRuleBasedRenderer(_by_colour(layer, dashes)))
+    layer.setRenderer(_by_colour(layer, dashes))
 
 
 def _points(layer: QgsVectorLayer) -> None:
-    root, main = QgsRuleBasedRenderer.Rule(None), _among(main_routes(_file(layer)))
+    rules, main = [], _among(main_routes(_file(layer)))
     for low, colour in zip(range(0, 25, 5), _VIRIDIS, strict=True):
         is_top = colour == _VIRIDIS[-1]
         test = f"{main} AND mean_sog >= {low}" + ("" if is_top else f" AND mean_sog < {low + 5}")
         label = (tr("{low} kn and more") if is_top else tr("{low} to {high} kn")).format(low=low, high=low + 5)
         dot = QgsMarkerSymbol.createSimple({"color": colour, "size": "1.8", "outline_color": "white"})
-        root.appendChild(QgsRuleBasedRenderer.Rule(dot, filterExp=test, label=label))
-    layer.setRenderer(QgsRuleBasedRenderer(root))
+        rules.append((test, label, dot))
+    layer.setRenderer(by_rules(rules))
 
 
 def _off_route(layer: QgsVectorLayer) -> None:
-    root = QgsRuleBasedRenderer.Rule(None)
     bold = QgsLineSymbol.createSimple({"color": "#882255", "width": "0.4"})
     bold.symbolLayer(0).setRenderingPass(1)
     faint = QgsLineSymbol.createSimple({"color": "196,140,168,110", "width": "0"})
-    for test, label, symbol in (("rank <= 20", tr("The 20 furthest"), bold), ("rank > 20", tr("Others"), faint)):
-        root.appendChild(QgsRuleBasedRenderer.Rule(symbol, filterExp=test, label=label))
-    layer.setRenderer(QgsRuleBasedRenderer(root))
+    layer.setRenderer(by_rules([("rank <= 20", tr("The 20 furthest"), bold), ("rank > 20", tr("Others"), faint)]))
 
 
 def _ends(layer: QgsVectorLayer) -> None:
-    names = sorted({route[end] for route in main_routes(_file(layer)) for end in ("from_end", "to_end")})
+    names = sorted({name for route in main_routes(_file(layer)) for name in (route["from_end"], route["to_end"])})
     test = f"name IN ({', '.join(QgsExpression.quotedValue(name) for name in names) or 'NULL'})"
-    dot = QgsMarkerSymbol.createSimple(
-        {"color": "white", "size": "1.7", "outline_color": _INK, "outline_width": "0.35"}
-    )
-    root = QgsRuleBasedRenderer.Rule(None)
-    root.appendChild(QgsRuleBasedRenderer.Rule(dot, filterExp=test, label=tr("End of a route")))
-    layer.setRenderer(QgsRuleBasedRenderer(root))
+    dot = QgsMarkerSymbol.createSimple({"color": "white", "size": "1.7", "outline_color": INK, "outline_width": "0.35"})
+    layer.setRenderer(by_rules([(test, tr("End of a route"), dot)]))
     labels = QgsPalLayerSettings()
     labels.fieldName, labels.placement, labels.dist = "name", Qgis.LabelPlacement.AroundPoint, 1.2
-    write_labels(layer, labels, _INK)
+    write_labels(layer, labels, INK)
 
 
-_ROUTE_FIELDS = {
-    "name": later("Name"),
-    "from_end": later("From"),
-    "to_end": later("To"),
-    "return_id": later("Return route"),
-    "n_voyages": later("Voyages"),
-    "n_vessels": later("Vessels"),
-    "per_day": later("Voyages per day"),
-    "mean_cog": later("Mean course (°)"),
-    "spread_m": later("Spread of its voyages (m)"),
-    "ship_length_m": later("Mean ship length (m)"),
-    "ship_types": later("Ship types"),
-    "share": later("Share of the traffic (0 to 1)"),
-}
-_POINT_FIELDS = {
-    "along_m": later("From the start (m)"),
-    "n_crossings": later("Crossings"),
-    "mean_cog": later("Mean course (°)"),
-}
-_STRAY_FIELDS = {"rank": later("Rank"), "name": later("Ship"), "distance_m": later("Distance from a route (m)")}
-RESULT = Result(
-    "routes",
-    later("Routes"),
-    "routes.gpkg",
-    (
-        Look("route_ends", later("Route ends"), _ends, {"name": later("Name")}),
-        Look(
-            "routes",
-            later("Routes"),
-            _routes,
-            _ROUTE_FIELDS,
-            tip=("name", "n_voyages", "n_vessels", "per_day", "mean_sog", "length_m", "spread_m", "ship_types"),
-        ),
-        Look(
-            "route_points",
-            later("Speed along routes"),
-            _points,
-            _POINT_FIELDS,
-            tip=("route_id", "along_m", "mean_sog", "mean_cog", "n_crossings"),
-            visible=False,
-        ),
-        Look("decoded_routes", later("Routes before refinement"), _decoded, tip=("route_id",), visible=False),
-        Look(
-            "off_route",
-            later("Off route"),
-            _off_route,
-            _STRAY_FIELDS,
-            tip=("mmsi", "name", "rank", "distance_m", *TIMES),
-            times=TIMES,
-            visible=False,
-        ),
-        Look("corridors", later("Corridors (90% of the traffic)"), _corridors, tip=("route_id",), visible=False),
-        Look(
-            "clusters",
-            later("Clusters"),
-            _clusters,
-            _STRAY_FIELDS,
-            tip=("mmsi", "voyage_id", "route_id", "distance_m", *TIMES),
-            times=TIMES,
-            covers="voyages",
-        ),
+_TIP = ("name", "n_voyages", "n_vessels", "per_day", "mean_sog", "length_m", "spread_m", "ship_types")
+LOOKS = [
+    Look(ROUTES, "route_ends", _ends),
+    Look(ROUTES, "routes", _routes, _TIP),
+    Look(
+        ROUTES, "route_points", _points, ("route_id", "along_m", "mean_sog", "mean_cog", "n_crossings"), visible=False
     ),
-)
+    Look(ROUTES, "decoded_routes", _decoded, ("route_id",), visible=False),
+    Look(ROUTES, "off_route", _off_route, (*SHIP, "rank", "distance_m", *SPAN), visible=False),
+    Look(ROUTES, "corridors", _corridors, ("route_id",), visible=False),
+    Look(ROUTES, "clusters", _clusters, ("mmsi", "voyage_id", "route_id", "distance_m", *SPAN), covers="voyages"),
+]

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-
 from qgis.core import (
-    QgsEditorWidgetSetup,
     QgsLineSymbol,
     QgsMarkerSymbol,
     QgsProperty,
@@ -16,35 +13,27 @@ from qgis.core import (
 )
 from qgis.PyQt.QtGui import QColor
 
-from ...core.rules.events import KINDS
-from ...core.violations.review.tally import STATUSES
-from ...core.violations.review.verdicts import VERDICTS
-from ..base.words import later, tr
-from .look import GREY, Look, Result
+from ...core.base.palette import BLUE, GREY, RED
+from ...core.violations.layout import VIOLATIONS
+from ...core.zones.kinds import KINDS
+from ..base.words import tr
+from .look import SHIP, SPAN, Look, by_rules, translucent
 from .zones import centreline_symbol, generated
 
-# Each kind has a shape as well as a colour, for colour-blind readers and grey print.
-MARKS = {
-    "overspeed": ("#d55e00", "equilateral_triangle", 4.2),
-    "underspeed": ("#0072b2", "square", 2.7),
-    "u_turn": ("#009e73", "diamond", 3.8),
-    "overtaking": ("#e69f00", "circle", 3.0),
-}
-_TIMES = ("start_time", "end_time")
 _Rule = QgsRuleBasedRenderer.Rule
 
 
 def _marked_line(line: dict[str, str], marker: QgsMarkerSymbol) -> QgsLineSymbol:
     """The marker stands on the fix that breaks the rule: the middle of a long leg may lie on land."""
     symbol, place = QgsLineSymbol.createSimple(line), generated("make_point(lon, lat)", marker)
-    symbol.symbolLayer(0).setColor(QColor(line["color"].replace("#", "#99")))
+    symbol.symbolLayer(0).setColor(QColor(translucent(line["color"], 153)))
     place.setRenderingPass(1)
     symbol.appendSymbolLayer(place)
     return symbol
 
 
 def _event_symbol(kind: str, is_candidate: bool) -> QgsLineSymbol:
-    colour, shape, size = MARKS[kind]
+    colour, shape, size = KINDS[kind].marker
     fill, edge, width = ("white", colour, "0.45") if is_candidate else (colour, "white", "0.3")
     marker = QgsMarkerSymbol.createSimple(
         {"name": shape, "size": str(size), "color": fill, "outline_color": edge, "outline_width": width}
@@ -69,96 +58,35 @@ def _violations(layer: QgsVectorLayer) -> None:
     counted = _Rule(None, filterExp="counts", label=tr("Violations (black edge: confirmed)"))
     candidates = _Rule(None, filterExp="NOT counts AND verdict IS NULL", label=tr("Candidates from the model"))
     for group in (counted, candidates):
-        for kind, words in KINDS.items():
+        for kind in KINDS:
             symbol = _event_symbol(kind, group is candidates)
-            group.appendChild(_Rule(symbol, filterExp=f"kind = '{kind}'", label=tr(words)))
+            group.appendChild(_Rule(symbol, filterExp=f"kind = '{kind}'", label=tr(KINDS[kind].words)))
         root.appendChild(group)
     cross = QgsMarkerSymbol.createSimple({"name": "cross2", "size": "2", "outline_color": GREY, "outline_width": "0.4"})
     dismissed = _marked_line({"color": GREY, "width": "0.2"}, cross)
     root.appendChild(_Rule(dismissed, filterExp="verdict = 'dismissed'", label=tr("Dismissed")))
     layer.setRenderer(QgsRuleBasedRenderer(root))
-    _in_words(layer, "kind", KINDS)
-    _in_words(layer, "verdict", VERDICTS)
-
-
-def _transits(layer: QgsVectorLayer) -> None:
-    root = _Rule(None)
-    for test, label, colour in (
-        ("NOT compliant", tr("With a violation"), "213,94,0,200"),
-        ("compliant", tr("Lawful"), "0,114,178,70"),
-        ("compliant IS NULL", tr("Not judged"), "140,140,140,110"),
-    ):
-        root.appendChild(
-            _Rule(QgsLineSymbol.createSimple({"color": colour, "width": "0.2"}), filterExp=test, label=label)
-        )
-    layer.setRenderer(QgsRuleBasedRenderer(root))
-    _in_words(layer, "status", STATUSES)
 
 
 def _centrelines(layer: QgsVectorLayer) -> None:
     layer.setRenderer(QgsSingleSymbolRenderer(centreline_symbol()))
 
 
-def _in_words(layer: QgsVectorLayer, field: str, words: Mapping[str, str]) -> None:
-    setup = QgsEditorWidgetSetup("ValueMap", {"map": [{tr(text): key} for key, text in words.items()]})
-    layer.setEditorWidgetSetup(layer.fields().indexOf(field), setup)
+def _transits(layer: QgsVectorLayer) -> None:
+    rules = [
+        ("NOT compliant", tr("With a violation"), translucent(RED, 200)),
+        ("compliant", tr("Lawful"), translucent(BLUE, 70)),
+        ("compliant IS NULL", tr("Not judged"), translucent(GREY, 110)),
+    ]
+    layer.setRenderer(
+        by_rules(
+            (test, words, QgsLineSymbol.createSimple({"color": ink, "width": "0.2"})) for test, words, ink in rules
+        )
+    )
 
 
-_SHARED = {"name": later("Ship"), "zone": later("Zone"), "transit_id": later("Transit")}
-_EVENT_FIELDS = _SHARED | {
-    "event_id": later("Event"),
-    "kind": later("Kind"),
-    "other_mmsi": later("Overtaken MMSI"),
-    "other_name": later("Overtaken ship"),
-    "value": later("Measured"),
-    "limit": later("Limit"),
-    "unit": later("Unit"),
-    "speed_from": later("Speed is"),
-    "closest_m": later("Closest distance (m)"),
-    "berthing": later("Berthing"),
-    "why": later("Why"),
-    "detector": later("Found by"),
-    "score": later("Model's score (0 to 1)"),
-    "verdict": later("Verdict"),
-    "note": later("Note"),
-    "counts": later("Counts against compliance"),
-    "lon": later("Longitude"),
-    "lat": later("Latitude"),
-    "from_m": later("From, along the transit (m)"),
-    "to_m": later("To, along the transit (m)"),
-}
-_TRANSIT_FIELDS = _SHARED | {
-    "direction": later("Direction"),
-    "judged_m": later("Judged distance (m)"),
-    "max_sog": later("Highest speed (kn)"),
-    "status": later("Judged"),
-    "reason": later("Why not complete"),
-    "n_events": later("Violations"),
-    "breach_m": later("Distance in violation (m)"),
-    "compliant": later("Lawful"),
-}
-RESULT = Result(
-    "violations",
-    later("Violations"),
-    "violations.gpkg",
-    (
-        Look(
-            "violations",
-            later("Violations"),
-            _violations,
-            _EVENT_FIELDS,
-            tip=("kind", "name", "mmsi", "zone", "start_time", "why", "verdict", "note"),
-            times=_TIMES,
-        ),
-        Look("centrelines", later("Centrelines as judged"), _centrelines, {"name": later("Zone")}, visible=False),
-        Look(
-            "transits",
-            later("Transits"),
-            _transits,
-            _TRANSIT_FIELDS,
-            tip=("mmsi", "name", "zone", *_TIMES, "mean_sog", "status", "reason", "n_events"),
-            times=_TIMES,
-            visible=False,
-        ),
-    ),
-)
+LOOKS = [
+    Look(VIOLATIONS, "violations", _violations, ("kind", *SHIP, "zone", "start_time", "why", "verdict", "note")),
+    Look(VIOLATIONS, "centrelines", _centrelines, visible=False),
+    Look(VIOLATIONS, "transits", _transits, (*SHIP, "zone", *SPAN, "mean_sog", "status", "reason", "n_events"), False),
+]

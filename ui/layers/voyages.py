@@ -5,10 +5,9 @@ from __future__ import annotations
 from qgis.core import QgsLineSymbol, QgsMarkerSymbol, QgsSingleSymbolRenderer, QgsVectorLayer
 from qgis.PyQt.QtGui import QColor
 
-from ..base.words import later
-from .look import Look, Result
-
-TIMES = ("start_time", "end_time")
+from ...core.base.palette import RED
+from ...core.voyages.steps import VOYAGES
+from .look import SHIP, SPAN, Look, translucent
 
 
 def track_symbol(colour: str, count: int) -> QgsLineSymbol:
@@ -25,24 +24,11 @@ def _voyages(layer: QgsVectorLayer) -> None:
 
 
 def _stops(layer: QgsVectorLayer) -> None:
-    symbol = QgsMarkerSymbol.createSimple({"color": "213,94,0,110", "size": "1.4", "outline_style": "no"})
+    symbol = QgsMarkerSymbol.createSimple({"color": translucent(RED, 110), "size": "1.4", "outline_style": "no"})
     layer.setRenderer(QgsSingleSymbolRenderer(symbol))
 
 
-_FIELDS = {"name": later("Ship")}
-RESULT = Result(
-    "voyages",
-    later("Voyages and stops"),
-    "voyages.gpkg",
-    (
-        Look("stops", later("Stops"), _stops, _FIELDS, tip=("mmsi", "name", *TIMES), times=TIMES, visible=False),
-        Look(
-            "voyages",
-            later("Voyages"),
-            _voyages,
-            _FIELDS,
-            tip=("mmsi", "name", "ship_type", *TIMES, "length_m", "mean_sog"),
-            times=TIMES,
-        ),
-    ),
-)
+LOOKS = [
+    Look(VOYAGES, "stops", _stops, (*SHIP, *SPAN), visible=False),
+    Look(VOYAGES, "voyages", _voyages, (*SHIP, *SPAN, "length_m", "mean_sog")),
+]

@@ -6,11 +6,15 @@ from typing import Any
 
 from qgis.PyQt.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
-from ...core.base.steps import Outcome
+from ...core.areas import RESULTS
+from ...core.base.errors import UserError
+from ...core.base.outcome import Outcome
+from ...core.base.results import current_record
+from ...core.base.scope import AREA
 from ...core.catalogue import STEPS
 from ..base.words import tooltip, tr
-from ..layers.catalogue import RESULTS
 from ..shell.context import Context
+from ..widgets.editors import AreaLayer, narrowed
 from ..widgets.form import SettingsForm
 from ..widgets.outcome import OutcomeView
 from ..widgets.text import Note
@@ -19,7 +23,7 @@ from ..widgets.text import Note
 class Panel(QWidget):
     """Add widgets to `column`. The dock scrolls a panel that is too tall, and disables it while it has no study."""
 
-    title = ""  # of its tab, marked with `later`
+    title = ""  # of its tab, marked with `say`
     needs_study = True
 
     def __init__(self, context: Context) -> None:
@@ -54,6 +58,9 @@ class StepPanel(Panel):
         specs = [spec for spec in step.settings.specs() if spec.name not in self.left_out]
         self.intro = Note(tr(step.help))
         self.form = SettingsForm(specs, context, f"settings_{self.step}")
+        self.area = AreaLayer()
+        if AREA in step.ports:
+            self.form.front.addRow(tr(AREA.label), narrowed(self.area))
         self.button = self.run_button(tr(step.title))
         self.button.setToolTip(tooltip(tr(step.help)))
         self.button.clicked.connect(self.start)
@@ -69,7 +76,7 @@ class StepPanel(Panel):
 
     def start(self) -> None:
         if (values := self.values()) is not None:
-            self.context.run(self.step, values, self.done)
+            self.context.run(self.step, values | self.area.values(), self.done)
 
     def done(self, outcome: Outcome) -> None:
         self.outcome.show_outcome(outcome)
@@ -77,10 +84,11 @@ class StepPanel(Panel):
     def refresh(self) -> None:
         study = self.context.study
         if study and self.step in RESULTS:
-            if (study.folder / RESULTS[self.step].file).is_file() and not self.context.result_path(self.step):
-                self.outcome.show_outcome({"summary": [tr("The AIS has changed since this was run: run it again.")]})
-            else:
-                self.outcome.show_outcome(self.context.result_info(self.step))
+            path = RESULTS[self.step].path(study)
+            try:
+                self.outcome.show_outcome(current_record(path, self.step, study) if path.is_file() else None)
+            except UserError as stale:
+                self.outcome.show_outcome({"summary": [str(stale)]})
         elif study != self._outcome_of:
             self.outcome.show_outcome(None)
         self._outcome_of = study

@@ -1,39 +1,24 @@
 """The dock's pages, in the order an analyst meets them. A page with several panels has a tab for each."""
 
-from ..base.words import later
-from .ais import load as ais
+from ...core.base.words import say
+from .ais.load import AisPanel
 from .base import Panel
-from .output import export, report
-from .routes import extract as routes
-from .routes import main_routes
-from .traffic import density as traffic
-from .traffic import gates as traffic_gates
-from .violations import detect as violations
-from .violations import review, training
-from .zones import panel as zones
+from .output.export import ExportPanel
+from .output.report import ReportPanel
+from .routes.extract import ComparePanel, RoutesPanel
+from .routes.main_routes import MainRoutesPanel
+from .traffic.chart import ChartPanel
+from .traffic.density import DensityPanel
+from .traffic.gates import GatesPanel
+from .violations.detect import ViolationsPanel
+from .violations.review import ReviewPanel
+from .violations.training import TrainingPanel
+from .zones.panel import ZonesPanel
 
 PAGES: dict[str, list[type[Panel]]] = {
-    later("AIS"): [
-        ais.AisPanel,
-    ],
-    later("Routes"): [
-        routes.RoutesPanel,
-        main_routes.MainRoutesPanel,
-        routes.ComparePanel,
-    ],
-    later("Violations"): [
-        zones.ZonesPanel,
-        violations.ViolationsPanel,
-        review.ReviewPanel,
-        training.TrainingPanel,
-    ],
-    later("Traffic"): [
-        traffic_gates.GatesPanel,
-        traffic.DensityPanel,
-        traffic.ChartPanel,
-    ],
-    later("Export"): [
-        export.ExportPanel,
-        report.ReportPanel,
-    ],
+    say("AIS"): [AisPanel],
+    say("Routes"): [RoutesPanel, MainRoutesPanel, ComparePanel],
+    say("Violations"): [ZonesPanel, ViolationsPanel, ReviewPanel, TrainingPanel],
+    say("Traffic"): [GatesPanel, DensityPanel, ChartPanel],
+    say("Export"): [ExportPanel, ReportPanel],
 }

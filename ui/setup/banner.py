@@ -20,9 +20,10 @@ from qgis.PyQt.QtWidgets import (
 )
 
 from ...core.base.errors import UserError
+from ...core.base.words import say
 from ..algorithms.step import Listener
 from ..base import engine
-from ..base.words import later, tooltip, tr
+from ..base.words import shown, tooltip, tr
 from ..shell.context import Context
 from ..widgets.form import form_layout
 from ..widgets.text import Fold, Note
@@ -31,17 +32,17 @@ from . import install, proxy, requirements
 # Gigabytes to download and on disk, without and with CUDA; docs/install.md says where they come from.
 _SIZES_GB = {False: ("0.5", "2"), True: ("3.5", "7")}
 _SOURCES = {
-    "download": later("Download them"),
-    "wheels": later("From a folder of wheels"),
-    "ready": later("That Python has them"),
+    "download": say("Download them"),
+    "wheels": say("From a folder of wheels"),
+    "ready": say("That Python has them"),
 }
 _PROMISES = {
-    "download": later(
-        "Sealane needs its engine: PyTorch, scikit-learn, DuckDB and other Python packages. It downloads about "
+    "download": say(
+        "Sealane needs its engine: PyTorch, scikit-learn and other Python packages. It downloads about "
         "{download} GB, and takes {disk} GB in a folder of its own. QGIS's own packages stay as they are."
     ),
-    "wheels": later("Nothing is downloaded. The engine takes about {disk} GB in a folder of its own."),
-    "ready": later("Nothing is installed. The chosen Python is tested, and then runs the engine."),
+    "wheels": say("Nothing is downloaded. The engine takes about {disk} GB in a folder of its own."),
+    "ready": say("Nothing is installed. The chosen Python is tested, and then runs the engine."),
 }
 
 
@@ -60,7 +61,7 @@ class Task(QgsTask):
         except engine.Cancelled:
             return False
         except (UserError, OSError) as error:
-            self.feedback.reportError(str(error))
+            self.feedback.reportError(shown(str(error)))
         except Exception:  # QGIS would drop it unseen
             QgsMessageLog.logMessage(traceback.format_exc(), "Sealane", Qgis.MessageLevel.Critical)
             self.feedback.reportError(tr("The set-up failed: see View ▸ Panels ▸ Log Messages."))
@@ -129,14 +130,14 @@ class Banner(QFrame):
         self.wheels.setEnabled(source == "wheels")
         self.cuda.setEnabled(source == "download" and sys.platform != "darwin")
         download, disk = _SIZES_GB[self.cuda.isEnabled() and self.cuda.isChecked()]
-        self.promise.setText(tr(_PROMISES[source]).format(download=download, disk=disk))
+        self.promise.setText(tr(_PROMISES[source], download=download, disk=disk))
         self.promise.setToolTip(tooltip(f"{', '.join(requirements.packages())} → {install.home()}"))
         self.options.setHidden(is_running)
         self.button.setHidden(is_running)
         self.bar.setHidden(not is_running)
         is_ready = requirements.is_ready()
         self.cancel_button.setVisible(is_running or is_ready)
-        self.stage.setText(tr("The engine now runs on {python}").format(python=engine.interpreter()) * is_ready)
+        self.stage.setText(tr("The engine now runs on {python}", python=engine.interpreter()) * is_ready)
 
     def _start(self) -> None:
         source, chosen = self.source.currentData(), self.python.filePath()
@@ -152,7 +153,7 @@ class Banner(QFrame):
         self.task = Task(install.Plan(python, source != "ready", wheels, cuda, proxy.variables()), self.feedback)
         self.task.taskCompleted.connect(self._succeed)
         self.task.taskTerminated.connect(self._fail)
-        self.context.say("")
+        self.context.tell("")
         self.bar.setValue(0)
         self._refresh()
         QgsApplication.taskManager().addTask(self.task)
@@ -172,7 +173,7 @@ class Banner(QFrame):
             install.remove_unused()
         self._refresh()
         self.hide()
-        self.context.say(tr("The engine passed its self-test. Next: Open sample, or load your own AIS."))
+        self.context.tell(tr("The engine passed its self-test. Next: Open sample, or load your own AIS."))
 
     def _fail(self) -> None:
         self.task = None
@@ -180,7 +181,7 @@ class Banner(QFrame):
         if self.feedback.error:
             self.context.warn(self.feedback.error)
         else:
-            self.context.say(tr("The set-up was cancelled, and changed nothing."))
+            self.context.tell(tr("The set-up was cancelled, and changed nothing."))
 
     def _show_if_broken(self, sentence: str, is_failure: bool) -> None:
         if is_failure and not self.task and not requirements.is_ready():

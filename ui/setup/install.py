@@ -17,8 +17,9 @@ from qgis.PyQt.QtCore import QStandardPaths
 
 from ... import OLDEST_PYTHON
 from ...core.base.errors import UserError
+from ...core.base.words import say
 from ..base import engine
-from ..base.words import later, tr
+from ..base.words import tr
 from . import requirements
 
 # From pytorch.org/get-started. The usual build is for CUDA on Linux, and for the CPU elsewhere.
@@ -29,19 +30,19 @@ TORCH_INDEXES = {
 SELF_TEST = Path(__file__).with_name("self_test.py")
 _ABOUT = "import json, os, sys; print(json.dumps([sys.version_info[:2], [*filter(os.path.isdir, sys.path)]]))"
 _CAUSES = {
-    "No space left|not enough space": later("The disk is full: free some space, then set up again."),
-    "No module named ensurepip": later(
+    "No space left|not enough space": say("The disk is full: free some space, then set up again."),
+    "No module named ensurepip": say(
         "This Python cannot make environments: install your system's package python3-venv, then set up again."
     ),
-    "different Team IDs": later(
+    "different Team IDs": say(
         "macOS does not let QGIS's Python load other packages: install Python from python.org, "
         "and choose it under Options."
     ),
-    "WinError (126|1114)|DLL load failed": later(
+    "WinError (126|1114)|DLL load failed": say(
         "Windows cannot load the engine's libraries: install Microsoft's latest Visual C++ Redistributable, "
         "then set up again."
     ),
-    "ProxyError|SSLError|NewConnectionError|timed out": later(
+    "ProxyError|SSLError|NewConnectionError|timed out": say(
         "The packages cannot be downloaded: check the connection and QGIS's proxy, "
         "or choose a folder of wheels under Options."
     ),
@@ -79,8 +80,10 @@ class Installer:
         python, folders = self.plan.python, self._look_at(self.plan.python)
         if not self.plan.installs:
             if lacking := requirements.lacking(folders):
-                sentence = tr("This Python lacks {packages}, or has them too old: choose another, or download them.")
-                raise UserError(sentence.format(packages=", ".join(lacking)))
+                raise UserError(
+                    "This Python lacks {packages}, or has them too old: choose another, or download them.",
+                    packages=", ".join(lacking),
+                )
             self._test_and_adopt(python)
             return
         in_use = {*engine.interpreter().parents, *python.parents}
@@ -98,11 +101,15 @@ class Installer:
         try:
             version, folders = json.loads(self._call(python, "-c", _ABOUT).splitlines()[-1])
         except (UserError, ValueError, IndexError):
-            sentence = tr("'{python}' is no Python that starts: choose another under Options.")
-            raise UserError(sentence.format(python=python)) from None
+            raise UserError(
+                "'{python}' is no Python that starts: choose another under Options.", python=python
+            ) from None
         if tuple(version) < OLDEST_PYTHON:
-            sentence = tr("The engine needs Python {needed} or newer, not {found}: choose another under Options.")
-            raise UserError(sentence.format(needed="{}.{}".format(*OLDEST_PYTHON), found="{}.{}".format(*version)))
+            raise UserError(
+                "The engine needs Python {needed} or newer, not {found}: choose another under Options.",
+                needed="{}.{}".format(*OLDEST_PYTHON),
+                found="{}.{}".format(*version),
+            )
         return list(folders)
 
     def _make_environment(self, folder: Path) -> Path:
@@ -169,15 +176,17 @@ class Installer:
             else:
                 sentence = tr("There is no {package} for this system and Python: choose another Python under Options.")
             return sentence.format(package=absent[1])
-        sentence = tr("The set-up failed ({cause}): see View ▸ Panels ▸ Log Messages, then set up again.")
-        return sentence.format(cause=log.rpartition("\n")[2].strip()[:200])
+        return tr(
+            "The set-up failed ({cause}): see View ▸ Panels ▸ Log Messages, then set up again.",
+            cause=log.rpartition("\n")[2].strip()[:200],
+        )
 
     def _follow(self, line: str) -> None:
         if fetched := re.match(r"\s*(?:Downloading|Using cached|Processing) (?:.*[/\\])?(\w+)-\S+\.whl(?!\.)", line):
             # pip does not know beforehand how many there will be.
             per_cent = self.feedback.progress() + (60 - self.feedback.progress()) / 20
             size = re.search(r" \([\d.]+ [kMG]?B\)", line)
-            self._say(per_cent, tr("Fetching {package}").format(package=fetched[1] + (size[0] if size else "")))
+            self._say(per_cent, tr("Fetching {package}", package=fetched[1] + (size[0] if size else "")))
         elif line.startswith("Installing collected packages") and "," in line:  # not torch alone, which comes first
             self._say(60, tr("Unpacking the packages"))
 

@@ -1,8 +1,7 @@
-"""What the engine needs, as pyproject.toml declares it, and whether the chosen Python still has it."""
+"""What the engine needs, as requirements.txt declares it, and whether the chosen Python still has it."""
 
 from __future__ import annotations
 
-import ast
 import json
 import re
 import sys
@@ -19,9 +18,7 @@ _FOLDERS_KEY = "sealane/interpreter_folders"
 
 
 def packages() -> list[str]:
-    # Python 3.10 has no tomllib, and this list is a Python literal too.
-    text = (ROOT / "pyproject.toml").read_text(encoding="utf-8")
-    return list(ast.literal_eval(re.findall(r"^dependencies = (\[.*?^\])", text, re.MULTILINE | re.DOTALL)[0]))
+    return (ROOT / "requirements.txt").read_text(encoding="utf-8").split()
 
 
 def lacking(folders: list[str]) -> list[str]:

@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+_ROOT = Path(__file__).resolve().parents[2]
 SHIPS = 8
 
 
@@ -25,8 +25,8 @@ def write_inputs(folder: Path) -> tuple[Path, Path]:
     return folder / "ais.csv", folder / "zones.geojson"
 
 
-def main() -> None:
-    runpy.run_path(str(ROOT / "launch.py"))["load"]()
+def _main() -> None:
+    runpy.run_path(str(_ROOT / "launch.py"))["load"]()
     cli = importlib.import_module("sealane.core.cli")
     with tempfile.TemporaryDirectory() as scratch:
         ais, zones = write_inputs(Path(scratch))
@@ -42,9 +42,9 @@ def main() -> None:
         for name, expected in {"voyages": SHIPS, "routes": 1, "violations": SHIPS}.items():
             if (found := read_info(study / f"{name}.gpkg", name)["features"]) != expected:
                 sys.exit(f"the self-test found {found} {name} instead of {expected}")
-    for file in sorted((ROOT / "core").rglob("[!_]*.py")):
-        importlib.import_module(".".join(["sealane", *file.relative_to(ROOT).with_suffix("").parts]))
+    for file in sorted((_ROOT / "core").rglob("[!_]*.py")):
+        importlib.import_module(".".join(["sealane", *file.relative_to(_ROOT).with_suffix("").parts]))
 
 
 if __name__ == "__main__":
-    main()
+    _main()

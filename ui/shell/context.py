@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,15 +11,17 @@ from qgis.core import QgsCoordinateReferenceSystem, QgsCoordinateTransform, QgsM
 from qgis.gui import QgisInterface
 from qgis.PyQt.QtCore import QObject, pyqtSignal
 
+from ...core.areas import RESULTS, current_results
 from ...core.base.errors import UserError
-from ...core.base.results import read_info
-from ...core.base.steps import Outcome
+from ...core.base.results import Record, read_record
 from ...core.base.study import Study
 from ...core.catalogue import STEPS
+from ...core.geo.dateline import unwrapped
 from ..base.project import recall, remember
-from ..base.words import tr
-from ..layers import loading, ranking
-from ..layers.catalogue import RESULTS
+from ..base.words import shown, tr
+from ..layers import loading
+from ..layers.catalogue import STACK
+from ..layers.main_routes import extent_of, main_routes
 from .runs import Run
 
 WGS84 = QgsCoordinateReferenceSystem("EPSG:4326")
@@ -31,7 +34,7 @@ class Context(QObject):
     progressed = pyqtSignal(float)  # per cent
     progress_said = pyqtSignal(str)
     noticed = pyqtSignal(str, bool)  # a sentence, and whether it tells of a failure
-    panel_wanted = pyqtSignal(str)  # emit a panel's class name to bring it to the front
+    panel_wanted = pyqtSignal(object)  # emit a panel's class to bring it to the front
     remember, recall = staticmethod(remember), staticmethod(recall)
 
     def __init__(self, iface: QgisInterface) -> None:
@@ -58,18 +61,17 @@ class Context(QObject):
         is_new, self.study = study != self.study, study
         self._remember_study()
         is_first = not QgsProject.instance().count()
-        for result in reversed(RESULTS.values()):
+        for result in reversed(STACK):
             loading.show(study, result)
         loading.show_only(study)
         if (is_new or is_first) and (bbox := study.manifest()["bbox"]):
-            west, south, east, north = bbox
             if is_first:
                 # QGIS gives a project its first layer's CRS, a moment later. Let that happen, then overrule it:
                 # in degrees a harbour looks squashed. Charts are in Mercator; 3832 is whole at the date line.
                 self.iface.layerTreeCanvasBridge().setCanvasLayers()
-                mercator = QgsCoordinateReferenceSystem("EPSG:3832" if west > east else "EPSG:3857")
+                mercator = QgsCoordinateReferenceSystem("EPSG:3832" if bbox[0] > bbox[2] else "EPSG:3857")
                 QgsProject.instance().setCrs(mercator, True)
-            self.zoom_to(QgsRectangle(west, south, east + 360 * (west > east), north))
+            self.zoom_to(QgsRectangle(*unwrapped(bbox)))
             self.zoom_to_main_routes()
         self.changed.emit()
 
@@ -80,15 +82,15 @@ class Context(QObject):
 
     def layer(self, name: str) -> QgsMapLayer | None:
         """A layer of the current study by its name in the file; None if it is not loaded, or closed for a run."""
-        return loading.find(self.study, name) if self.study else None
+        return loading.layer_of(self.study, name) if self.study else None
 
     def result_path(self, step: str) -> Path | None:
-        """The study's file for this step, if it exists and was made from the present AIS."""
-        return loading.current_results(self.study).get(RESULTS[step]) if self.study else None
+        """The study's file for this step, if it exists and is not stale."""
+        return current_results(self.study).get(RESULTS[step]) if self.study else None
 
-    def result_info(self, step: str) -> dict[str, Any] | None:
+    def record(self, step: str) -> Record | None:
         path = self.result_path(step)
-        return read_info(path) if path else None
+        return read_record(path) if path else None
 
     def zoom_to(self, degrees: QgsRectangle) -> None:
         canvas, project = self.iface.mapCanvas(), QgsProject.instance()
@@ -99,10 +101,10 @@ class Context(QObject):
         canvas.refresh()
 
     def zoom_to_main_routes(self) -> None:
-        if (path := self.result_path("routes")) and not (box := ranking.main_extent(path)).isNull():
+        if (path := self.result_path("routes")) and not (box := extent_of(main_routes(path))).isNull():
             self.zoom_to(box)
 
-    def run(self, name: str, values: Mapping[str, Any], done: Callable[[Outcome], None] | None = None) -> None:
+    def run(self, name: str, values: Mapping[str, Any], done: Callable[[Any], None] | None = None) -> None:
         """Run a step with progress and Cancel; `values` holds its ports and settings by name.
 
         The study defaults to the current one and the output to the step's file in it. Layers on the
@@ -126,13 +128,13 @@ class Context(QObject):
         run.feedback.progressChanged.connect(self.progressed)
         run.feedback.said.connect(self.progress_said)
         run.ended.connect(lambda: self._end(run, outputs.get("new_study"), done))
-        self.say("")
+        self.tell("")
         self.busy_changed.emit(True)
         self.progress_said.emit(tr(run.step.title))
         run.start()
 
     def ask(
-        self, name: str, values: Mapping[str, Any], done: Callable[[Outcome], None], failed: Callable[[str], None]
+        self, name: str, values: Mapping[str, Any], done: Callable[[Any], None], failed: Callable[[str], None]
     ) -> None:
         """Run a quick step that writes nothing, unseen and beside any other. A newer question replaces an older."""
         for older in self._questions:
@@ -157,22 +159,28 @@ class Context(QObject):
         if self._run:
             self._run.cancel()
 
-    def say(self, sentence: str) -> None:
-        self.noticed.emit(sentence, False)
+    def tell(self, sentence: str) -> None:
+        self.noticed.emit(shown(sentence), False)
 
     def warn(self, sentence: str) -> None:
-        self.noticed.emit(sentence, True)
+        self.noticed.emit(shown(sentence), True)
+
+    @contextmanager
+    def explained(self) -> Iterator[None]:
+        """A failure that the analyst can mend becomes the dock's message."""
+        try:
+            yield
+        except UserError as error:
+            self.warn(str(error))
 
     def follow_project(self) -> None:
         self._abandon_runs()
         loading.restore()
         self.study = None
-        self.say("")
+        self.tell("")
         if folder := self.recall("study"):
-            try:
+            with self.explained():
                 self.study = Study.open(QgsProject.instance().readPath(folder))
-            except UserError as error:
-                self.warn(str(error))
         self.project_changed.emit()
         self.changed.emit()
 
@@ -194,10 +202,10 @@ class Context(QObject):
             if self.study and port.kind == "study":
                 defaults[port.name] = self.study.folder
             if self.study and port.kind == "new_file" and name in RESULTS:
-                defaults[port.name] = self.study.folder / RESULTS[name].file
+                defaults[port.name] = RESULTS[name].path(self.study)
         return {**defaults, **values}
 
-    def _end(self, run: Run, new_study: Path | None, done: Callable[[Outcome], None] | None) -> None:
+    def _end(self, run: Run, new_study: Path | None, done: Callable[[Any], None] | None) -> None:
         self._run = None
         loading.restore()
         self.busy_changed.emit(False)
@@ -216,7 +224,7 @@ class Context(QObject):
             if done:
                 done(outcome)
         elif run.feedback.isCanceled():
-            self.say(tr("Cancelled. Earlier results are unchanged."))
+            self.tell(tr("Cancelled. Earlier results are unchanged."))
         else:
             self.warn(run.feedback.error)
 

@@ -21,14 +21,14 @@ from qgis.gui import QgsRubberBand
 from qgis.PyQt.QtCore import QDateTime, QObject, QTimeZone
 from qgis.PyQt.QtGui import QColor
 
-from ...core.violations.review.tally import Row
+from ...core.base.palette import COLOURS
+from ...core.violations.review.tally import EventRow
+from ...core.violations.review.witness import Witness, position_at, stretch
 from ..shell.context import WGS84, Context
 
-COLOURS = ("#2f8fd0", "#e0761f")  # as in the plots
 _LEAD_S = 120
 _FRAMES = 80
 _HULL = ((0, 16), (7, 3), (7, -12), (-7, -12), (-7, 3))  # in pixels
-_Ship = dict[str, Any]
 
 
 class Replay(QObject):
@@ -38,7 +38,7 @@ class Replay(QObject):
         super().__init__()
         self.context, self.canvas = context, context.iface.mapCanvas()
         self.tracks: list[QgsRubberBand] = []
-        self.marks: list[tuple[QgsRubberBand, _Ship]] = []
+        self.marks: list[tuple[QgsRubberBand, Witness]] = []
         self._before: tuple[Any, ...] | None = None
         self.canvas.temporalRangeChanged.connect(self._move_ships)
         self.canvas.extentsChanged.connect(self._move_ships)
@@ -48,7 +48,7 @@ class Replay(QObject):
         controller = self.canvas.temporalController()
         return controller if isinstance(controller, QgsTemporalNavigationObject) else None
 
-    def show(self, row: Row, ships: list[_Ship]) -> None:
+    def show(self, row: EventRow, ships: list[Witness]) -> None:
         self._erase()
         box = QgsRectangle()
         for ship, colour in zip(ships, COLOURS, strict=False):
@@ -113,7 +113,7 @@ class Replay(QObject):
         for band, ship in self.marks:
             band.reset(Qgis.GeometryType.Polygon)
             if now.isValid() and ship["time_s"][0] <= time_s <= ship["time_s"][-1]:
-                place = QgsGeometry.fromPointXY(_place(ship, time_s))
+                place = QgsGeometry.fromPointXY(QgsPointXY(*position_at(ship, time_s)))
                 place.transform(QgsCoordinateTransform(WGS84, settings.destinationCrs(), QgsProject.instance()))
                 middle, pixel = place.asPoint(), settings.mapUnitsPerPixel()
                 hull = QgsGeometry.fromPolygonXY([[middle + QgsVector(x, y) * pixel for x, y in _HULL]])
@@ -134,17 +134,5 @@ class Replay(QObject):
         self.tracks, self.marks = [], []
 
 
-def _track(ship: _Ship, start_s: float, end_s: float) -> QgsGeometry:
-    fixes = zip(ship["time_s"], ship["lon"], ship["lat"], strict=True)
-    between = [QgsPointXY(lon, lat) for time_s, lon, lat in fixes if start_s < time_s < end_s]
-    return QgsGeometry.fromPolylineXY([_place(ship, start_s), *between, _place(ship, end_s)])
-
-
-def _place(ship: _Ship, time_s: float) -> QgsPointXY:
-    times = ship["time_s"]
-    after = min(bisect_right(times, time_s), len(times) - 1)
-    before = max(after - 1, 0)
-    share = min(max((time_s - times[before]) / (times[after] - times[before] or 1), 0), 1)
-    return QgsPointXY(
-        *(ship[axis][before] + share * (ship[axis][after] - ship[axis][before]) for axis in ("lon", "lat"))
-    )
+def _track(ship: Witness, start_s: float, end_s: float) -> QgsGeometry:
+    return QgsGeometry.fromPolylineXY([QgsPointXY(*place) for place in stretch(ship, start_s, end_s)])

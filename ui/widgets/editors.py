@@ -5,14 +5,16 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from qgis.core import QgsCoordinateTransform, QgsCsException, QgsProject
-from qgis.gui import QgsCheckableComboBox, QgsDateTimeEdit, QgsDoubleSpinBox, QgsFilterLineEdit
+from qgis.core import Qgis, QgsCoordinateTransform, QgsCsException, QgsProcessingFeatureSourceDefinition, QgsProject
+from qgis.gui import QgsCheckableComboBox, QgsDateTimeEdit, QgsDoubleSpinBox, QgsFilterLineEdit, QgsMapLayerComboBox
 from qgis.PyQt.QtCore import QDate, QDateTime, Qt, QTime, QTimeZone, pyqtSignal
 from qgis.PyQt.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
+from ...core.base.scope import AREA
 from ...core.base.settings import Spec
+from ...core.geo.dateline import near
 from ..algorithms.settings import split_pairs
-from ..base.words import tr
+from ..base.words import tooltip, tr
 from ..shell.context import WGS84, Context
 
 
@@ -25,10 +27,7 @@ class Editor(QWidget):
         self.setObjectName(spec.name)
         self.row = QHBoxLayout(self)
         self.row.setContentsMargins(0, 0, 0, 0)
-        self.field = self.build()
-        # The longest choice or the largest number must not set the dock's width.
-        self.field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.field.setMinimumWidth(110)
+        self.field = narrowed(self.build())
         self.row.insertWidget(0, self.field, 1)
 
     def build(self) -> QWidget:
@@ -71,9 +70,11 @@ class Number(Editor):
         box.setSuffix(f" {tr(spec.unit)}" if spec.unit else "")
         if spec.kind == "float" and spec.default:
             box.setSingleStep(10 ** math.floor(math.log10(abs(spec.default) / 2)))
-        if spec.default is None:
+        if spec.default is None or spec.inherited:
             box.setMinimum(self.low - box.singleStep())
-            box.setSpecialValueText(tr("Not set"))
+            box.setSpecialValueText(
+                tr("The study's, or {value:g}", value=spec.default) if spec.inherited else tr("Not set")
+            )
         else:
             box.setClearValue(spec.default)
         box.valueChanged.connect(self.edited)
@@ -122,7 +123,7 @@ class Choices(Editor):
         self.field.setCheckedItems([tr(words) for name, words in self.spec.choices.items() if name in value])
 
 
-class Text(Editor):
+class Line(Editor):
     def build(self) -> QWidget:
         line = QgsFilterLineEdit()
         line.textChanged.connect(self.edited)
@@ -136,7 +137,7 @@ class Text(Editor):
         self.field.setText(", ".join(value) if self.spec.kind == "list" else value)
 
 
-class Area(Text):
+class BoxEditor(Line):
     def build(self) -> QWidget:
         self.button = QToolButton()
         self.button.setText(tr("Map"))
@@ -157,7 +158,7 @@ class Area(Text):
         if box is None or not transform.isValid():
             self.context.warn(tr("The map shows no place on Earth: add a layer and zoom to your area first."))
             return
-        west, east = ((side + 180) % 360 - 180 for side in (box.xMinimum(), box.xMaximum()))
+        west, east = (near(side, 0) for side in (box.xMinimum(), box.xMaximum()))
         if box.width() >= 360:
             west, east = -180, 180
         sides = (west, max(box.yMinimum(), -90), east, min(box.yMaximum(), 90))
@@ -183,7 +184,7 @@ class Moment(Editor):
 
     def first_offer(self) -> QDateTime:
         """Where the calendar opens: at the study's first midnight or, for an end, after its last day."""
-        period = self.context.study.manifest().get("period") if self.context.study else None
+        period = self.context.study.manifest()["period"] if self.context.study else None
         is_end = self.spec.name == "end"
         day = QDate.fromString(period[is_end][:10], Qt.DateFormat.ISODate) if period else QDate.currentDate()
         return QDateTime(day.addDays(is_end), QTime(0, 0), QTimeZone.utc())
@@ -220,12 +221,41 @@ class TimeZone(Editor):
         self.field.setCurrentText(value)
 
 
-_BY_HINT = {"bbox": Area, "datetime": Moment, "timezone": TimeZone}
-_BY_KIND = {"bool": Switch, "int": Number, "float": Number, "choice": Choice, "text": Text, "list": Text}
+_BY_HINT = {"bbox": BoxEditor, "datetime": Moment, "timezone": TimeZone}
+_BY_KIND = {"bool": Switch, "int": Number, "float": Number, "choice": Choice, "text": Line, "list": Line}
 
 
 def editor(spec: Spec, context: Context) -> Editor:
     by_kind = Choices if spec.kind == "list" and spec.choices else _BY_KIND[spec.kind]
     made = _BY_HINT.get(spec.editor, by_kind)(spec, context)
-    made.put(spec.default)
+    made.put(spec.blank)
     return made
+
+
+class AreaLayer(QgsMapLayerComboBox):
+    """The polygons of a step's scope."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFilters(Qgis.LayerFilter.PolygonLayer)
+        self.setAllowEmptyLayer(True, tr("None"))
+        self.setLayer(None)
+        self.setToolTip(tooltip(tr("Take only traffic in this layer's polygons, or in those selected.")))
+        self.model().rowsAboutToBeRemoved.connect(self._drop)
+
+    def values(self) -> dict[str, Any]:
+        if (layer := self.currentLayer()) is None:
+            return {}
+        return {AREA.name: QgsProcessingFeatureSourceDefinition(layer.id(), layer.selectedFeatureCount() > 0)}
+
+    def _drop(self, _parent: object, first: int, last: int) -> None:
+        """The box would move on to some other polygons."""
+        if first <= self.currentIndex() <= last:
+            self.setCurrentIndex(0)
+
+
+def narrowed(widget: QWidget) -> QWidget:
+    """Its longest choice or largest number must not set the dock's width."""
+    widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+    widget.setMinimumWidth(110)
+    return widget

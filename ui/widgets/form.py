@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from qgis.PyQt.QtCore import pyqtSignal
 from qgis.PyQt.QtWidgets import QFormLayout, QLabel, QVBoxLayout, QWidget
 
 from ...core.base.settings import Spec
+from ..algorithms.settings import help_of
 from ..base.words import tooltip, tr
 from ..shell.context import Context
 from .editors import editor
@@ -28,7 +29,7 @@ class SettingsForm(QWidget):
         more = QWidget()
         self.front, self.folded = form_layout(), form_layout(more)
         for field in self.editors.values():
-            field.setToolTip(tooltip(tr(field.spec.help)))
+            field.setToolTip(tooltip(help_of(field.spec)))
             field.edited.connect(self._on_edit)
             rows = self.folded if field.spec.advanced else self.front
             if field.spec.kind == "bool":
@@ -56,8 +57,14 @@ class SettingsForm(QWidget):
         """Settings that are not named go back to their defaults. It does not emit `edited`."""
         self._is_filling = True
         for name, field in self.editors.items():
-            field.put(values.get(name, field.spec.default))
+            field.put(values.get(name, field.spec.blank))
         self._is_filling = False
+
+    def hide_only(self, names: Collection[str]) -> None:
+        for name, field in self.editors.items():
+            rows = self.folded if field.spec.advanced else self.front
+            for widget in filter(None, (field, rows.labelForField(field))):
+                widget.setHidden(name in names)
 
     def _on_edit(self) -> None:
         if not self._is_filling:

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import csv
 import io
-from collections.abc import Mapping
 from typing import Any
 
 from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtGui import QKeySequence
 from qgis.PyQt.QtWidgets import QAction, QApplication, QTableWidget, QTableWidgetItem, QVBoxLayout, QWidget
 
-from ..base.words import tooltip, tr
-from .plot import Plot
+from ...core.base.outcome import Outcome, Table
+from ..base.words import shown, tooltip, tr
+from .plot import PlotView
 from .text import Note
 
 _MOST_ROWS_SHOWN = 12
@@ -23,9 +23,9 @@ class OutcomeView(QWidget):
         super().__init__()
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)
-        self.outcome: Mapping[str, Any] = {}
+        self.outcome: Outcome = {}
 
-    def show_outcome(self, outcome: Mapping[str, Any] | None) -> None:
+    def show_outcome(self, outcome: Outcome | None) -> None:
         """Show an outcome, or a result's record, which has the same keys. None empties the view."""
         if (outcome or {}) == self.outcome:
             return
@@ -37,20 +37,20 @@ class OutcomeView(QWidget):
         for table in self.outcome.get("tables", ()):
             title = Note(tr(table["title"]))
             title.setStyleSheet("font-weight: bold")
-            parts += [title, Table(table)]
-        for part in parts + [Plot(plot) for plot in self.outcome.get("plots", ())]:
+            parts += [title, TableView(table)]
+        for part in parts + [PlotView(plot) for plot in self.outcome.get("plots", ())]:
             self._layout.addWidget(part)
 
 
-class Table(QTableWidget):
+class TableView(QTableWidget):
     """A read-only table as high as its rows. Copy takes all of it, for a spreadsheet."""
 
-    def __init__(self, table: Mapping[str, Any]) -> None:
+    def __init__(self, table: Table) -> None:
         super().__init__(len(table["rows"]), len(table["columns"]))
         self.cells = [[tr(name) for name in table["columns"]], *([_text(v) for v in row] for row in table["rows"])]
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
-        self.setHorizontalHeaderLabels([_two_lines(name) for name in self.cells[0]])
+        self.setHorizontalHeaderLabels([two_lines(name) for name in self.cells[0]])
         for row, texts in enumerate(self.cells[1:]):
             for column, text in enumerate(texts):
                 item = QTableWidgetItem(text)
@@ -90,12 +90,12 @@ def compact(table: QTableWidget) -> None:
 def _text(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
-    return "" if value is None else str(value)
+    return "" if value is None else str(shown(value))
 
 
-def _two_lines(heading: str) -> str:
+def two_lines(heading: str) -> str:
     spaces = [index for index, letter in enumerate(heading) if letter == " "]
-    if len(heading) < 10 or not spaces:
+    if len(heading) < 7 or not spaces:
         return heading
     middle = min(spaces, key=lambda index: abs(2 * index - len(heading)))
     return f"{heading[:middle]}\n{heading[middle + 1 :]}"

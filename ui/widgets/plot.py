@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime, timezone
 from typing import Any
 
@@ -11,36 +11,29 @@ from qgis.PyQt.QtCore import QLineF, QPointF, QRectF, Qt
 from qgis.PyQt.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen
 from qgis.PyQt.QtWidgets import QSizePolicy, QWidget
 
-from ..base.words import tr
+from ...core.base.outcome import Mark, Plot
+from ...core.base.palette import COLOURS
+from ..base.words import shown, tr
 
-# Okabe and Ito's colours that read on both white and dark grey.
-_COLOURS = ("#2f8fd0", "#e0761f", "#009e73", "#cc79a7", "#c9a400")
 _TIME_STEPS_S = (1, 5, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200, 86400)
 _Ticks = list[tuple[float, str]]
 
 
-class Plot(QWidget):
-    """Shows one of an outcome's `plots`, which may also have:
-
-    series  [{label, x, y, colour}] in place of x and y; a y of None breaks the line
-    x_time  true where x is seconds since 1970, shown as UTC
-    marks   [{label, y}] or [{label, x}], dashed lines
-    """
-
-    def __init__(self, plot: Mapping[str, Any] | None = None, height: int = 150) -> None:
+class PlotView(QWidget):
+    def __init__(self, plot: Plot | None = None, height: int = 150) -> None:
         super().__init__()
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(height)
         self.show_plot(plot)
 
-    def show_plot(self, plot: Mapping[str, Any] | None) -> None:
-        self.plot = plot or {}
-        self.series = self.plot.get("series", [self.plot] if "y" in self.plot else [])
+    def show_plot(self, plot: Plot | None) -> None:
+        self.plot: Plot = plot or {}
+        self.series: list[Any] = list(self.plot.get("series", [self.plot] if "y" in self.plot else []))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         marks, is_bar = self.plot.get("marks", ()), self.plot.get("kind") == "bar"
-        xs = [x for series in self.series for x in _positions(series["x"]) if _is_number(x)]
+        xs = [x for series in self.series for x in series["x"] if _is_number(x)]
         ys = [y for series in self.series for y in series["y"] if _is_number(y)]
         if not xs or not ys:
             return
@@ -85,9 +78,6 @@ class Plot(QWidget):
                 self._draw_mark(painter, box, mark, place)
 
     def _x_ticks(self, span: tuple[float, float], count: int) -> _Ticks:
-        names = [x for x in self.series[0]["x"] if isinstance(x, str)]
-        if names:
-            return [(at, names[at]) for at in range(0, len(names), math.ceil(len(names) / count))]
         return _time_ticks(*span, count) if self.plot.get("x_time") else _ticks(*span, count)
 
     def _ink(self, alpha: int = 255) -> QColor:
@@ -96,7 +86,7 @@ class Plot(QWidget):
         return ink
 
     def _colour(self, number: int) -> QColor:
-        return QColor(self.series[number].get("colour", _COLOURS[number % len(_COLOURS)]))
+        return QColor(COLOURS[number % len(COLOURS)]).lighter(130 if self._ink().lightness() > 127 else 100)
 
     def _draw_frame(self, painter: QPainter, box: QRectF, x_ticks: _Ticks, y_ticks: _Ticks) -> None:
         line, align = painter.fontMetrics().height(), Qt.AlignmentFlag
@@ -116,7 +106,7 @@ class Plot(QWidget):
         under = QRectF(box.left(), box.bottom() + 1.1 * line, box.width(), line)
         painter.drawText(under, align.AlignCenter, tr(self.plot.get("x_label", "")))
         painter.setPen(self._ink())
-        title, y_label = (tr(self.plot.get(key, "")) for key in ("title", "y_label"))
+        title, y_label = shown(self.plot.get("title", "")), tr(self.plot.get("y_label", ""))
         heading = title if y_label.lower() in title.lower() else " – ".join(filter(None, (title, y_label)))
         heading = painter.fontMetrics().elidedText(heading, Qt.TextElideMode.ElideRight, self.width())
         painter.drawText(QRectF(0, 0, self.width(), line), align.AlignLeft, heading)
@@ -126,7 +116,7 @@ class Plot(QWidget):
         base = self.height() - metrics.descent() - 1
         for number, series in enumerate(self.series):
             painter.fillRect(QRectF(left, base - metrics.ascent() / 2, 12, 3), self._colour(number))
-            label = tr(series.get("label", ""))
+            label = shown(series.get("label", ""))
             painter.drawText(QPointF(left + 16, base), label)
             left += 26 + metrics.horizontalAdvance(label)
 
@@ -136,7 +126,7 @@ class Plot(QWidget):
         series, colour = self.series[number], self._colour(number)
         path, is_joined = QPainterPath(), False
         painter.setPen(QPen(colour, 1.6))
-        for x, y in zip(_positions(series["x"]), series["y"], strict=True):
+        for x, y in zip(series["x"], series["y"], strict=True):
             if not (_is_number(x) and _is_number(y)):
                 is_joined = False
             elif bar:
@@ -150,9 +140,7 @@ class Plot(QWidget):
                     painter.drawEllipse(place(x, y), 1.2, 1.2)
         painter.drawPath(path)
 
-    def _draw_mark(
-        self, painter: QPainter, box: QRectF, mark: Mapping[str, Any], place: Callable[[float, float], QPointF]
-    ) -> None:
+    def _draw_mark(self, painter: QPainter, box: QRectF, mark: Mark, place: Callable[[float, float], QPointF]) -> None:
         label, metrics = tr(mark.get("label", "")), painter.fontMetrics()
         painter.setPen(QPen(self._ink(200), 1, Qt.PenStyle.DashLine))
         if _is_number(mark.get("y")):
@@ -169,11 +157,6 @@ class Plot(QWidget):
 
 def _is_number(value: Any) -> bool:
     return isinstance(value, int | float) and math.isfinite(value)
-
-
-def _positions(xs: Sequence[Any]) -> list[Any]:
-    """Named bars stand at 0, 1, 2 and so on."""
-    return [number if isinstance(x, str) else x for number, x in enumerate(xs)]
 
 
 def _span(values: Sequence[float], margin: float) -> tuple[float, float]:

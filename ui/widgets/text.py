@@ -6,6 +6,8 @@ from qgis.gui import QgsCollapsibleGroupBoxBasic
 from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtWidgets import QLabel, QSizePolicy, QVBoxLayout, QWidget
 
+from ..base.words import shown
+
 
 class Note(QLabel):
     """Wrapped plain text, which takes no room while it is empty."""
@@ -22,7 +24,7 @@ class Note(QLabel):
         self.setText(text)
 
     def setText(self, text: str) -> None:
-        super().setText(text)
+        super().setText(shown(text))
         if not text or self.parentWidget():
             self.setHidden(not text)
 

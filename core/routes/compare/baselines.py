@@ -10,7 +10,8 @@ from scipy.spatial.distance import squareform
 from sklearn.cluster import HDBSCAN
 
 from ...geo.matrices import matrix
-from ..paths import Found, Paths, Route, groups
+from ...tracks.ranges import groups
+from ..paths import Found, Paths, Route
 
 _SWEEP = 24
 

@@ -5,33 +5,28 @@ from __future__ import annotations
 import csv
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
+from ...base.outcome import Outcome, Table
 from ...base.progress import SILENT, Progress
-from ...base.steps import Outcome
 from ...base.study import Study
+from ...base.words import say
 from ...files.atomic import replacing
-from ..paths import Found, Paths, sample
-from ..run import find
-from ..selection import select
-from ..steps import RouteSettings, SelectionSettings
+from ...tracks.ranges import sample
+from ...tracks.water import Water
+from ..paths import Found, Paths, Search
+from ..run import find_routes
+from ..selection import select_voyages
+from ..settings import SelectionSettings
+from ..steps import METHODS
 from . import baselines, scores
 
-COLUMNS = [
-    "Method",
-    "Routes",
-    "Noise",
-    "D_avg Hausdorff (m)",
-    "D_avg DTW (m)",
-    "CP MD",
-    "CP DTW (m)",
-    "CP LCSS",
-    "Time (s)",
-]
+_MEASURES = "D_avg Hausdorff (m)", "D_avg DTW (m)", "CP MD", "CP DTW (m)", "CP LCSS"
+HEADINGS = [say("Method"), say("Routes"), say("Noise"), *_MEASURES, say("Time (s)")]
 _MOST_FITTED = 5000  # the classical methods need a full matrix
 _FITTED_SHARE = 0.7
 
@@ -53,43 +48,44 @@ class Score:
         return [self.method, str(len(self.found.routes)), f"{scores.noise_share(self.found):.0%}", *texts]
 
 
-def run(study: Path, output: Path, settings: SelectionSettings, progress: Progress) -> Outcome:
+def run(study: Path, area: Path | None, output: Path, settings: SelectionSettings, progress: Progress) -> Outcome:
     source = Study.open(study)
     with replacing(output) as path:
-        tracks = select(source, settings).paths.tracks
+        tracks = select_voyages(source, settings, area).paths.tracks
         by_time = np.argsort(tracks.time_s[tracks.offsets[:-1]], kind="stable")
         by_time = sample(by_time, int(_MOST_FITTED / _FITTED_SHARE), settings.seed)
         held_out = len(by_time) >= 20 * settings.min_voyages
         earlier, later = np.split(by_time, [int(_FITTED_SHARE * len(by_time))]) if held_out else (by_time, by_time)
-        fitted, scored = (Paths.of(tracks.take(rows), 60 * settings.unseen_min) for rows in (earlier, later))
+        fitted, scored = (Paths.of(tracks.take(rows), settings) for rows in (earlier, later))
 
-        rows = [score.row() for score in compare(fitted, scored, RouteSettings(**settings.as_dict()), progress)]
+        rows = [score.row() for score in compare(fitted, scored, settings, progress)]
 
         with path.open("w", newline="", encoding="utf-8") as file:
-            csv.writer(file).writerows([COLUMNS, *rows])
-    summary = [
-        f"Fitted on {len(earlier):,} voyages and scored on "
-        + (f"the {len(later):,} that came later." if held_out else "the same: they are too few to hold any back."),
-        "D_avg is the mean distance from a voyage to the nearest route, and CP that from a cluster's members to their "
-        "own. Lower is better, but more routes and more noise lower them too.",
+            csv.writer(file).writerows([HEADINGS, *rows])
+    later_ones = say("the {n:,} that came later", n=len(later))
+    on = later_ones if held_out else say("the same: they are too few to hold any back")
+    summary: list[str] = [
+        say("Fitted on {n:,} voyages and scored on {others}.", n=len(earlier), others=on),
+        say(
+            "D_avg is the mean distance from a voyage to the nearest route, and CP that from a cluster's members "
+            "to their own. Lower is better, but more routes and more noise lower them too."
+        ),
     ]
-    tables = [{"title": "Route methods", "columns": COLUMNS, "rows": rows}]
+    tables: list[Table] = [{"title": say("Route methods"), "columns": HEADINGS, "rows": rows}]
     return {"summary": summary, "tables": tables, "output": str(output)}
 
 
-def compare(fitted: Paths, scored: Paths, settings: RouteSettings, progress: Progress) -> list[Score]:
-    shapes = scored.shapes(scored.whole())
-    whole: dict[str, Callable[[], Found]] = {
-        "GRU auto-encoder": partial(find, fitted, settings, SILENT),
-        "Hausdorff DBSCAN": partial(_best_medoids, "hausdorff", fitted, shapes, settings.min_voyages),
-        "DTW DBSCAN": partial(_best_medoids, "dtw", fitted, shapes, settings.min_voyages),
-        "Plain coordinates, HDBSCAN": partial(baselines.coordinate_routes, fitted, settings.min_voyages),
-    }
-    names = {"md": "MD-DBSCAN", "dtw": "Lanes by DTW", "lcss": "Lanes by LCSS", "none": "Lanes by TRACLUS alone"}
-    lanes: dict[str, Callable[[], Found]] = {
-        name: partial(find, fitted, replace(settings, method="md", similarity=similarity), SILENT)
-        for similarity, name in names.items()
-    }
+def compare(fitted: Paths, scored: Paths, settings: SelectionSettings, progress: Progress) -> list[Score]:
+    shapes, search = scored.shapes(scored.whole()), Search(fitted, fitted, Water(fitted.xyz), None)
+    whole: dict[str, Callable[[], Found]] = {}
+    lanes: dict[str, Callable[[], Found]] = {}
+    for ours in METHODS.values():
+        for name, values in ours.compared.items():
+            own = ours.settings(**settings.as_dict(), **values)
+            (whole if ours.whole_voyages else lanes)[name] = partial(find_routes, ours, search, own, SILENT)
+    whole[say("Hausdorff DBSCAN")] = partial(_best_medoids, "hausdorff", fitted, shapes, settings.min_voyages)
+    whole[say("DTW DBSCAN")] = partial(_best_medoids, "dtw", fitted, shapes, settings.min_voyages)
+    whole[say("Plain coordinates, HDBSCAN")] = partial(baselines.coordinate_routes, fitted, settings.min_voyages)
     results = []
     for done, (name, method) in enumerate({**whole, **lanes}.items()):
         progress(done / (len(whole) + len(lanes)), name)
@@ -106,5 +102,4 @@ def compare(fitted: Paths, scored: Paths, settings: RouteSettings, progress: Pro
 def _best_medoids(metric: str, fitted: Paths, shapes: np.ndarray, min_voyages: int) -> Found:
     """The baseline gets the eps that does best on the scored voyages, which ours never see."""
     runs = baselines.medoid_sweep(fitted, metric, min_voyages)
-    best = min(runs, key=lambda found: np.nan_to_num(scores.d_avg_m(metric, shapes, found), nan=np.inf))
-    return replace(best, chosen={"sweep": runs})
+    return min(runs, key=lambda found: np.nan_to_num(scores.d_avg_m(metric, shapes, found), nan=np.inf))

@@ -7,8 +7,10 @@ from scipy.spatial import KDTree
 
 from ...geo import distances
 from ...geo.matrices import matrix
+from ...geo.polylines import POINTS, resample, stations
+from ...tracks.ranges import sample
 from ..methods.md.find import COARSE
-from ..paths import POINTS, Found, Paths, resample, sample, stations
+from ..paths import Found, Paths
 
 LCSS_WITHIN_M = 100.0
 

@@ -8,7 +8,8 @@ import numpy as np
 from numba import njit
 
 from ...geo.geodesy import KNOT_MS
-from ..motion import WINDOW_S
+from ...tracks.motion import WINDOW_S
+from ...tracks.pairs import Vector, dot, mix, on_leg
 from ..scene import CONTEXT_S
 
 TICK_S = 60.0
@@ -18,27 +19,6 @@ _STERN_SECTOR = math.tan(math.radians(22.5))  # COLREG rule 13: from more than 2
 _PLAIN = 3.0  # this many times the clear distance is no error of one fix
 
 Ships = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]  # offsets, time_s, xyz, speed, leg known
-Vector = tuple[float, float, float]
-
-
-@njit(cache=True)
-def least_distance_m(time_s: np.ndarray, xyz: np.ndarray, other_s: np.ndarray, other_xyz: np.ndarray) -> float:
-    """Between two ships, each moving steadily from fix to fix, in the time that both are seen."""
-    now, end_s = max(time_s[0], other_s[0]), min(time_s[-1], other_s[-1])
-    least, before, i, j = np.inf, (np.nan, np.nan, np.nan), 0, 0
-    while True:
-        while i + 2 < len(time_s) and time_s[i + 1] <= now:
-            i += 1
-        while j + 2 < len(other_s) and other_s[j + 1] <= now:
-            j += 1
-        gap = _mix(_on_leg(time_s, xyz, i, now), 1.0, _on_leg(other_s, other_xyz, j, now), -1.0)
-        if not np.isnan(before[0]):
-            step = _mix(gap, 1.0, before, -1.0)
-            nearest = _mix(before, 1.0, step, min(max(-_dot(before, step) / (_dot(step, step) + 1e-9), 0.0), 1.0))
-            least = min(least, _dot(nearest, nearest))
-        if now >= end_s:
-            return math.sqrt(min(least, _dot(gap, gap)))
-        before, now = gap, min(time_s[i + 1], other_s[j + 1])
 
 
 @njit(cache=True)
@@ -110,9 +90,9 @@ def _relative(ships: Ships, a: int, b: int, now: float) -> tuple[float, float, f
     """
     place_a, way_a, kn_a = _state(ships, a, now)
     place_b, way_b, kn_b = _state(ships, b, now)
-    gap, same_way = _mix(place_a, 1.0, place_b, -1.0), _dot(way_a, way_b)
-    along = _dot(gap, _mix(way_a, 1.0, way_b, 1.0)) / math.sqrt(abs(2 + 2 * same_way) + 1e-9)
-    return along, math.sqrt(abs(_dot(gap, gap) - along**2)), same_way, min(kn_a, kn_b)
+    gap, same_way = mix(place_a, 1.0, place_b, -1.0), dot(way_a, way_b)
+    along = dot(gap, mix(way_a, 1.0, way_b, 1.0)) / math.sqrt(abs(2 + 2 * same_way) + 1e-9)
+    return along, math.sqrt(abs(dot(gap, gap) - along**2)), same_way, min(kn_a, kn_b)
 
 
 @njit(cache=True)
@@ -121,26 +101,19 @@ def _state(ships: Ships, run: int, now: float) -> tuple[Vector, Vector, float]:
     offsets, time_s, _, speed, known = ships
     first_s, last_s = time_s[offsets[run]], time_s[offsets[run + 1] - 1]
     early, late = max(now - WINDOW_S / 2, first_s), min(now + WINDOW_S / 2, last_s)
-    chord = _mix(_place(ships, run, late), 1.0, _place(ships, run, early), -1.0)
-    chord_m, leg = math.sqrt(_dot(chord, chord)) + 1e-9, _leg(ships, run, now)
+    chord = mix(_place(ships, run, late), 1.0, _place(ships, run, early), -1.0)
+    chord_m, leg = math.sqrt(dot(chord, chord)) + 1e-9, _leg(ships, run, now)
     share = (now - time_s[leg]) / max(time_s[leg + 1] - time_s[leg], 1e-3)
     seen = first_s <= now <= last_s and (known[leg] or now == time_s[leg])
     # The positions must show headway too: a moored ship's unit may repeat its last speed.
     moves = chord_m > 0.5 * KNOT_MS * (late - early)
     kn = speed[leg] * (1 - share) + speed[leg + 1] * share if seen and moves else 0.0
-    return _place(ships, run, now), _mix(chord, 1 / chord_m, chord, 0.0), 0.0 if np.isnan(kn) else kn
+    return _place(ships, run, now), mix(chord, 1 / chord_m, chord, 0.0), 0.0 if np.isnan(kn) else kn
 
 
 @njit(cache=True)
 def _place(ships: Ships, run: int, now: float) -> Vector:
-    return _on_leg(ships[1], ships[2], _leg(ships, run, now), now)
-
-
-@njit(cache=True)
-def _on_leg(time_s: np.ndarray, xyz: np.ndarray, i: int, now: float) -> Vector:
-    j = min(i + 1, len(time_s) - 1)
-    share = (now - time_s[i]) / max(time_s[j] - time_s[i], 1e-3)
-    return _mix((xyz[i, 0], xyz[i, 1], xyz[i, 2]), 1 - share, (xyz[j, 0], xyz[j, 1], xyz[j, 2]), share)
+    return on_leg(ships[1], ships[2], _leg(ships, run, now), now)
 
 
 @njit(cache=True)
@@ -151,13 +124,3 @@ def _leg(ships: Ships, run: int, now: float) -> int:
         middle = (low + high) // 2
         low, high = (middle, high) if ships[1][middle] <= now else (low, middle)
     return int(low)
-
-
-@njit(cache=True)
-def _mix(u: Vector, p: float, v: Vector, q: float) -> Vector:
-    return u[0] * p + v[0] * q, u[1] * p + v[1] * q, u[2] * p + v[2] * q
-
-
-@njit(cache=True)
-def _dot(u: Vector, v: Vector) -> float:
-    return u[0] * v[0] + u[1] * v[1] + u[2] * v[2]

@@ -4,19 +4,65 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, TypedDict
 
+from ...base.words import say
 from .verdicts import Verdict
 
-Row = dict[str, Any]
+STATES = {
+    "confirmed": say("Confirmed"),
+    "open": say("Not reviewed"),
+    "dismissed": say("Dismissed"),
+    "candidate": say("Candidates"),
+}
 
-STATUSES = {"complete": "Complete", "partial": "Partial", "not_judged": "Not judged"}
+
+class VerdictFields(TypedDict):
+    verdict: str | None
+    note: str | None
+    counts: bool
 
 
-def verdict_fields(detector: str, given: Verdict | None) -> Row:
+class EventRow(VerdictFields):
+    """The fields of `violations` that code reads by name, with its times as seconds."""
+
+    fid: int
+    event_id: int
+    kind: str
+    mmsi: str
+    name: str | None
+    other_mmsi: str | None
+    other_name: str | None
+    zone: str
+    start_s: float
+    end_s: float
+    value: float
+    limit: float | None
+    unit: str
+    n_fixes: int
+    speed_from: str
+    berthing: bool
+    why: str
+    detector: str
+    score: float | None
+    transit_id: int | None
+    lon: float
+    lat: float
+
+
+def state_of(verdict: str | None, detector: str) -> str:
+    """A key of `STATES`."""
+    return verdict or ("candidate" if detector == "model" else "open")
+
+
+def is_candidate(row: EventRow) -> bool:
+    return state_of(row["verdict"], row["detector"]) == "candidate"
+
+
+def verdict_fields(detector: str, given: Verdict | None) -> VerdictFields:
     """A dismissed event does not count against compliance; nor does a candidate, until it is confirmed."""
     verdict, note = (given.verdict, given.note) if given else ("", "")
-    counts = verdict == "confirmed" or (verdict == "" and detector != "model")
+    counts = state_of(verdict, detector) in ("confirmed", "open")
     return {"verdict": verdict or None, "note": note or None, "counts": counts}
 
 
@@ -29,7 +75,7 @@ def breaches(events: Iterable[Mapping[str, Any]]) -> dict[int, tuple[int, float]
     return {transit_id: (len(spans), _covered_m(spans)) for transit_id, spans in stretches.items()}
 
 
-def transit_fields(status: str, breach: tuple[int, float] | None) -> Row:
+def transit_fields(status: str, breach: tuple[int, float] | None) -> dict[str, float | None]:
     """A transit that was not judged is neither compliant nor not, unless a violation in it stands."""
     n_events, breach_m = breach or (0, 0.0)
     compliant = None if status == "not_judged" and not n_events else not n_events

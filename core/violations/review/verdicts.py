@@ -11,11 +11,12 @@ from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any
 
+from ...base.clock import iso, seconds
 from ...base.errors import UserError, explain
 from ...rules.events import Event
+from ..layout import VERDICTS
 
 FORMAT_VERSION = 1
-VERDICTS = {"": "Not reviewed", "confirmed": "Confirmed", "dismissed": "Dismissed"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +45,7 @@ class Verdicts:
     def give(self, event: Event, verdict: str, note: str = "") -> None:
         """The verdict is on the disk when this returns."""
         given = Verdict(event, verdict, note, datetime.now(timezone.utc).isoformat(timespec="seconds"))
-        line = json.dumps(_record(given), ensure_ascii=False).encode(errors="replace") + b"\n"
+        line = json.dumps(_record(given)).encode() + b"\n"
         try:
             with self.path.open("a+b") as file:
                 file.seek(max(file.tell() - 1, 0))
@@ -97,15 +98,6 @@ def _overlap_s(one: Event, other: Event) -> float:
     return round(one.overlap_s(other))
 
 
-def seconds(time: str) -> float:
-    """Seconds since 1970 from ISO text in UTC, as GeoPackages and the verdicts file hold it."""
-    return datetime.fromisoformat(time.replace("Z", "+00:00")).timestamp()
-
-
-def iso_time(time_s: float) -> str:
-    return datetime.fromtimestamp(time_s, timezone.utc).isoformat(timespec="milliseconds").replace("+00:00", "Z")
-
-
 def _record(verdict: Verdict) -> dict[str, Any]:
     event = verdict.event
     return {
@@ -113,15 +105,15 @@ def _record(verdict: Verdict) -> dict[str, Any]:
         "made": verdict.made,
         "verdict": verdict.verdict,
         "note": verdict.note,
-        "start_time": iso_time(event.start_s),
-        "end_time": iso_time(event.end_s),
+        "start_time": iso(event.start_s).replace("+00:00", "Z"),
+        "end_time": iso(event.end_s).replace("+00:00", "Z"),
         **{name: getattr(event, name) for name in _TEXTS},
     }
 
 
 def _parse(record: dict[str, Any], path: Path) -> Verdict:
     if record["format_version"] > FORMAT_VERSION:
-        raise UserError(f"'{path}' holds verdicts from a newer Sealane: upgrade Sealane to read them.")
+        raise UserError("'{path}' holds verdicts from a newer Sealane: upgrade Sealane to read them.", path=path)
     if record["verdict"] not in VERDICTS:
         raise ValueError(record["verdict"])
     texts: dict[str, Any] = {name: str(record[name]) for name in _TEXTS}

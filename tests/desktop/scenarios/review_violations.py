@@ -97,7 +97,7 @@ def detect_again(robot):
     robot.wait(lambda: "Violations: 3" in robot.text(panel), 5)
     robot.type(panel.form.editors["tolerance_kn"], 1.5)
     robot.run(panel.button)
-    assert robot.context.result_info("violations")["settings"]["tolerance_kn"] == 1.5
+    assert robot.context.record("violations")["settings"]["tolerance_kn"] == 1.5
     assert robot.layer_names() == layers
     found = events(robot)
     assert set(found) == {"overspeed", "overtaking", "u_turn"}

@@ -7,7 +7,7 @@ from sealane.core.simulation.scene import simulate
 
 
 def play(robot):
-    fixes, zones = simulate(1, rounds=3, interval_s=60, scripts=scripts.VIOLATIONS).write(robot.work)
+    fixes, zones = simulate(1, rounds=3, interval_s=60, scripts=scripts.PLANTED).write(robot.work)
     panel = robot.panel("AisPanel")
     robot.type(panel.files, fixes)
     robot.run(panel.button)
@@ -15,7 +15,7 @@ def play(robot):
 
     panel = robot.panel("TrainingPanel")
     robot.click(panel.button)
-    assert "There is no zone to learn from" in robot.notice
+    assert "There is no zone to judge by" in robot.notice
 
     layer = QgsProject.instance().addMapLayer(QgsVectorLayer(str(zones), "My zones"))
     detect = robot.panel("ViolationsPanel")

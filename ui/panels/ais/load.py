@@ -21,11 +21,12 @@ from qgis.PyQt.QtWidgets import (
     QWidget,
 )
 
-from ....core.base.steps import Outcome
+from ....core.ais.steps import ReadSettings
+from ....core.base.outcome import Outcome
+from ....core.base.sample import SAMPLE_AIS
 from ....core.base.study import Study
-from ....core.voyages.steps import ReadSettings
-from ... import sample
-from ...base.words import later, tooltip, tr
+from ....core.base.words import say
+from ...base.words import tooltip, tr
 from ...shell.context import Context
 from ...widgets.text import Note
 from ..base import StepPanel
@@ -33,7 +34,7 @@ from .preview import Preview
 
 
 class AisPanel(StepPanel):
-    title = later("Load")
+    title = say("Load")
     step = "voyages"
     needs_study = False
 
@@ -47,7 +48,7 @@ class AisPanel(StepPanel):
         self.sample_button.clicked.connect(self._open_sample)
         context.busy_changed.connect(self.sample_button.setDisabled)
         self.column.removeWidget(self.intro)
-        self.column.insertWidget(0, _row(self.intro, self.sample_button))
+        self.column.insertWidget(0, _beside(self.intro, self.sample_button))
         self.kind, self.sources = QComboBox(), QStackedWidget()
         self.kind.addItems([tr("Files"), tr("Layer")])
         self.kind.currentIndexChanged.connect(self.sources.setCurrentIndex)
@@ -58,21 +59,14 @@ class AisPanel(StepPanel):
         self.folder.setStorageMode(QgsFileWidget.StorageMode.GetDirectory)
         self.folder.setToolTip(tooltip(tr("A new or empty folder, which will hold the voyages and every result.")))
         self.replacing = Note()
-        self.area = QgsMapLayerComboBox()
-        self.area.setFilters(Qgis.LayerFilter.PolygonLayer)
-        self.area.setAllowEmptyLayer(True, tr("None"))
-        self.area.setLayer(None)
-        self.area.setToolTip(tooltip(tr("Keep only fixes in this layer's polygons, or in those selected.")))
-        self.area.model().rowsAboutToBeRemoved.connect(self._drop_area)
         self.form.front.insertRow(0, self.kind, self.sources)
         self.form.front.insertRow(1, QLabel(tr("Study folder")), self.folder)
-        self.form.folded.insertRow(0, QLabel(tr("Area polygons")), self.area)
         self.preview, self.preview_button = Preview(context), QPushButton(tr("Preview…"))
         self.preview_button.setToolTip(tooltip(tr("See how the first rows will be read, and correct the columns.")))
         self.preview_button.clicked.connect(self._show_preview)
         self.preview.corrected.connect(self._correct)
         place = self.column.indexOf(self.button)
-        self.column.insertWidget(place, _row(self.button, self.preview_button))
+        self.column.insertWidget(place, _beside(self.button, self.preview_button))
         self.column.insertWidget(place, self.replacing)
         for changed in (self.kind.currentIndexChanged, self.files.fileChanged, self.layer.layerChanged):
             changed.connect(self._suggest_folder)
@@ -98,19 +92,16 @@ class AisPanel(StepPanel):
                 self.context.warn(tr("No fixes are selected: select some, or untick 'Selected'."))
                 return None
             source = QgsProcessingFeatureSourceDefinition(source.id(), True)
-        values = {**self.form.values(), "files": source, "output": Path(self.folder.filePath())}
-        if (area := self.area.currentLayer()) is not None:
-            values["area"] = QgsProcessingFeatureSourceDefinition(area.id(), area.selectedFeatureCount() > 0)
         self.context.remember("ais_files", self.files.filePath())
         self._answered = self.source()
-        return values
+        return {**self.form.values(), "files": source, "output": Path(self.folder.filePath())}
 
     def done(self, outcome: Outcome) -> None:
         super().done(outcome)
-        self.context.say(tr("The voyages are on the map. Next: the Routes or Violations page."))
+        self.context.tell(tr("The voyages are on the map. Next: the Routes or Violations page."))
 
     def refresh(self) -> None:
-        self.outcome.show_outcome(self.context.result_info(self.step))
+        self.outcome.show_outcome(self.context.record(self.step))
         self._warn_of_replacing()
 
     def shut_down(self) -> None:
@@ -139,7 +130,7 @@ class AisPanel(StepPanel):
         self._correct(ReadSettings().as_dict())
         self._answered = None
         if self.form.values() != before:
-            self.context.say(tr("The time zone, columns and units are back at their defaults for the new AIS."))
+            self.context.tell(tr("The time zone, columns and units are back at their defaults for the new AIS."))
 
     def _file_row(self) -> QWidget:
         self.files = QgsFileWidget()
@@ -150,7 +141,7 @@ class AisPanel(StepPanel):
         whole_folder.setText(tr("Folder"))
         whole_folder.setToolTip(tr("Read every AIS file in a folder"))
         whole_folder.clicked.connect(self._choose_input_folder)
-        return _row(self.files, whole_folder)
+        return _beside(self.files, whole_folder)
 
     def _layer_row(self) -> QWidget:
         self.layer = QgsMapLayerComboBox()
@@ -158,12 +149,7 @@ class AisPanel(StepPanel):
         self.only_selected = QCheckBox(tr("Selected"))
         self.only_selected.setToolTip(tr("Read only the selected fixes"))
         self.layer.layerChanged.connect(self._follow_selection)
-        return _row(self.layer, self.only_selected)
-
-    def _drop_area(self, _parent: object, first: int, last: int) -> None:
-        """The box, which is folded away, would move on to some other polygons."""
-        if first <= self.area.currentIndex() <= last:
-            self.area.setCurrentIndex(0)
+        return _beside(self.layer, self.only_selected)
 
     def _follow_selection(self, layer: QgsVectorLayer | None) -> None:
         self.only_selected.setChecked(layer is not None and layer.selectedFeatureCount() > 0)
@@ -204,11 +190,11 @@ class AisPanel(StepPanel):
         self._suggest(self.context.study.folder if self.context.study else "")
 
     def _open_sample(self) -> None:
-        folder = _home() / sample.STUDY_NAME
+        folder = _home() / "New York sample"
         if Study(folder).manifest_path.is_file():
             self.context.open_study(folder)
         else:
-            self.context.run(self.step, {"files": [sample.AIS], "output": folder}, self.done)
+            self.context.run(self.step, {"files": [SAMPLE_AIS], "output": folder}, self.done)
 
 
 def _home() -> Path:
@@ -217,7 +203,7 @@ def _home() -> Path:
     return Path(QgsProject.instance().homePath() or Path(documents, "Sealane"))
 
 
-def _row(wide: QWidget, narrow: QWidget) -> QWidget:
+def _beside(wide: QWidget, narrow: QWidget) -> QWidget:
     row = QHBoxLayout(widget := QWidget())
     row.setContentsMargins(0, 0, 0, 0)
     row.addWidget(wide, 1)

@@ -21,10 +21,10 @@ from qgis.PyQt.QtWidgets import (
     QVBoxLayout,
 )
 
+from ....core.ais.steps import ROLES, PreviewOutcome, ReadSettings, corrections
 from ....core.base.errors import UserError
-from ....core.base.steps import Outcome
-from ....core.voyages.steps import ROLES, ReadSettings, corrections
-from ...base.words import tooltip, tr
+from ....core.base.outcome import Table
+from ...base.words import shown, tooltip, tr
 from ...shell.context import Context
 from ...widgets.editors import editor
 from ...widgets.outcome import compact
@@ -43,7 +43,7 @@ class Preview(QDialog):
         self.context = context
         self.setWindowTitle(tr("Preview AIS"))
         self.resize(960, 620)
-        self.outcome: Outcome = {}
+        self.outcome: PreviewOutcome = {}
         self.is_reading = False
         self.role_boxes: list[QComboBox] = []
         self._source: Sequence[Path] | QgsVectorLayer = []
@@ -119,25 +119,29 @@ class Preview(QDialog):
     def _show_failure(self, sentence: str) -> None:
         self._show({"problem": sentence, "remarks": [sentence]})
 
-    def _show(self, outcome: Outcome) -> None:
+    def _show(self, outcome: PreviewOutcome) -> None:
         """An empty outcome clears the dialog while a new source is read."""
         if outcome and self._timer.isActive():  # the answer to settings that have changed since
             return
         earlier, self.outcome, self.is_reading = self.outcome, outcome, not outcome
-        raw, as_read = (list(outcome.get("tables", [])) + [None] * 2)[:2]
-        if raw != (earlier.get("tables") or [None])[0]:  # else the analyst keeps their place in a wide file
+        raw, as_read = [*outcome.get("tables", []), None, None][:2]
+        if raw != next(iter(earlier.get("tables", [])), None):  # else the analyst keeps their place in a wide file
             self._show_file(raw)
         self._show_roles()
-        _fill(self.as_read, as_read and [tr(name) for name in as_read["columns"]], as_read and as_read["rows"])
+        _fill(
+            self.as_read,
+            [tr(name) for name in as_read["columns"]] if as_read else [],
+            as_read["rows"] if as_read else [],
+        )
         self.as_read.setEnabled(True)
         self.sign.setVisible(bool(outcome.get("problem")))
         self.message.setText(_remarks(outcome))
         self.heading.setText(_heading(outcome))
 
-    def _show_file(self, raw: Mapping[str, Any] | None) -> None:
+    def _show_file(self, raw: Table | None) -> None:
         self.role_boxes = []
         if raw is None:
-            _fill(self.raw, None, None)
+            _fill(self.raw, [], [])
             return
         count = len(raw["columns"])
         names = [str(number + 1) for number in range(count)] if self.outcome["headerless"] else raw["columns"]
@@ -182,7 +186,7 @@ class Preview(QDialog):
             box.setEnabled(not self.outcome["fixed_roles"])
 
 
-def _heading(outcome: Outcome) -> str:
+def _heading(outcome: PreviewOutcome) -> str:
     if "file" not in outcome:
         return ""
     words = tr("{file}, the first of {count} files.") if outcome["n_files"] > 1 else "{file}."
@@ -190,10 +194,10 @@ def _heading(outcome: Outcome) -> str:
     return f"{words.format(file=outcome['file'], count=outcome['n_files'])} {advice}"
 
 
-def _remarks(outcome: Outcome) -> str:
+def _remarks(outcome: PreviewOutcome) -> str:
     if missing := outcome.get("missing_roles"):
-        return tr("Still to choose above: {roles}.").format(roles=", ".join(tr(ROLES[role]) for role in missing))
-    return " ".join(outcome.get("remarks", [tr("Reading…")]))
+        return tr("Still to choose above: {roles}.", roles=", ".join(tr(ROLES[role]) for role in missing))
+    return " ".join(map(shown, outcome.get("remarks", [tr("Reading…")])))
 
 
 def _table() -> QTableWidget:
@@ -204,12 +208,12 @@ def _table() -> QTableWidget:
     return table
 
 
-def _fill(table: QTableWidget, names: list[str] | None, rows: list[list[str]] | None) -> None:
+def _fill(table: QTableWidget, names: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
     table.setRowCount(0)
-    table.setColumnCount(len(names or ()))
-    table.setHorizontalHeaderLabels(names or [])
-    table.setRowCount(len(rows or ()))
-    for row, cells in enumerate(rows or ()):
+    table.setColumnCount(len(names))
+    table.setHorizontalHeaderLabels(names)
+    table.setRowCount(len(rows))
+    for row, cells in enumerate(rows):
         for column, cell in enumerate(cells):
-            table.setItem(row, column, QTableWidgetItem(cell))
+            table.setItem(row, column, QTableWidgetItem(shown(cell)))
     table.resizeColumnsToContents()

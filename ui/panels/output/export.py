@@ -6,20 +6,25 @@ from pathlib import Path
 
 from qgis.PyQt.QtWidgets import QCheckBox, QComboBox, QFileDialog, QMessageBox
 
-from ...base.words import later, tooltip, tr
-from ...layers import loading, ranking
+from ....core.areas import current_results
+from ....core.base.words import say
+from ....core.routes.steps import ROUTES
+from ...base.words import tooltip, tr
+from ...layers import loading
+from ...layers.catalogue import STACK
+from ...layers.main_routes import chosen_ranking, main_routes, share_in_words
 from ...shell.context import Context
 from ...widgets.form import form_layout
 from ...widgets.outcome import OutcomeView
 from ...widgets.text import Note
 from ..base import Panel
 
-_FORMATS = {".shp": later("Shapefile"), ".gpkg": "GeoPackage", ".geojson": "GeoJSON", ".csv": later("CSV table")}
-_BY_ROUTE = ("routes", "clusters", "corridors", "decoded_routes", "route_points")
+_FORMATS = {".shp": say("Shapefile"), ".gpkg": "GeoPackage", ".geojson": "GeoJSON", ".csv": say("CSV table")}
+_BY_ROUTE = [layer.name for layer in ROUTES.layers if layer.has("route_id")]
 
 
 class ExportPanel(Panel):
-    title = later("Layers")
+    title = say("Layers")
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -49,12 +54,13 @@ class ExportPanel(Panel):
 
     def refresh(self) -> None:
         chosen = self.layer.currentData() if self._is_chosen else "routes"
-        files = loading.current_results(self.context.study) if self.context.study else {}
+        files = current_results(self.context.study) if self.context.study else {}
         looks = {
-            look: path
-            for result, path in files.items()
-            if not result.is_raster
-            for look in loading.sources(result, path)
+            look: files[one]
+            for one in STACK
+            if one in files
+            for look in loading.sources(one, files[one])
+            if not look.is_raster
         }
         self._sources = {look.name: path for look, path in looks.items()}
         self.layer.clear()
@@ -67,7 +73,7 @@ class ExportPanel(Panel):
         name = self.layer.currentData()
         self.only_main.setVisible(name in _BY_ROUTE)
         is_limited = name in _BY_ROUTE and self.only_main.isChecked()
-        self.share.setText(ranking.share_in_words(self._sources[name]) if is_limited else "")
+        self.share.setText(share_in_words(self._sources[name]) if is_limited else "")
 
     def _export(self) -> None:
         name, suffix = self.layer.currentData(), self.format.currentData()
@@ -83,12 +89,12 @@ class ExportPanel(Panel):
         if target != Path(chosen) and target.exists() and not self._may_replace(target):
             return
         self.context.remember("export_folder", target.parent)
-        values = {"source": self._sources[name], "layer": name, "output": target}
+        values = {"source": self._sources[name], "layer": name, "output": target, "rank_by": chosen_ranking().rank_by}
         if name in _BY_ROUTE and self.only_main.isChecked():
-            values["routes"] = [route["route_id"] for route in ranking.main_routes(self._sources[name])]
+            values["routes"] = [route["route_id"] for route in main_routes(self._sources[name])]
         self.outcome.show_outcome(None)
         self.context.run("export", values, self.outcome.show_outcome)
 
     def _may_replace(self, target: Path) -> bool:
-        question = tooltip(tr("'{name}' exists. Replace it?").format(name=target.name))
+        question = tooltip(tr("'{name}' exists. Replace it?", name=target.name))
         return bool(QMessageBox.question(self, tr("Export a layer"), question) == QMessageBox.StandardButton.Yes)

@@ -10,18 +10,21 @@ from qgis.PyQt.QtCore import QUrl
 from qgis.PyQt.QtGui import QDesktopServices
 from qgis.PyQt.QtWidgets import QFileDialog, QHBoxLayout, QPushButton
 
+from ....core.areas import RESULTS
 from ....core.base.errors import explain
-from ....core.report.steps import RESULT_FILES
-from ...base.words import later, tr
+from ....core.base.words import say
+from ...base.words import tr
 from ...layers import chart
+from ...layers.main_routes import chosen_ranking
 from ...shell.context import Context
 from ...widgets.text import Note
 from ..base import StepPanel
 
 
 class ReportPanel(StepPanel):
-    title = later("Report")
+    title = say("Report")
     step = "report"
+    left_out = ("rank_by",)  # as on the map
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -40,14 +43,19 @@ class ReportPanel(StepPanel):
 
     def values(self) -> dict[str, Any]:
         cell = chart.shown_cell()
-        return {**self.form.values(), "output": self.path, **({"chart": cell} if cell else {})}
+        return {
+            **self.form.values(),
+            "output": self.path,
+            "rank_by": chosen_ranking().rank_by,
+            **({"chart": cell} if cell else {}),
+        }
 
     def refresh(self) -> None:
         super().refresh()
         study, is_behind = self.context.study, False
         exists = study is not None and self.path.is_file()
         if study and exists:
-            sources = [study.manifest_path, study.verdicts_path, *(study.folder / f for f in RESULT_FILES.values())]
+            sources = [study.manifest_path, study.verdicts_path, *(result.path(study) for result in RESULTS.values())]
             is_behind = any(one.is_file() and one.stat().st_mtime > self.path.stat().st_mtime for one in sources)
         for button in (self.open_button, self.copy_button):
             button.setEnabled(exists)
@@ -60,7 +68,7 @@ class ReportPanel(StepPanel):
 
     def _open(self) -> None:
         if not QDesktopServices.openUrl(QUrl.fromLocalFile(str(self.path))):
-            self.context.warn(tr("No browser answered: open '{path}' in one yourself.").format(path=self.path))
+            self.context.warn(tr("No browser answered: open '{path}' in one yourself.", path=self.path))
 
     def _copy(self) -> None:
         folder = Path(self.context.recall("export_folder", self.path.parent.parent))
@@ -75,4 +83,4 @@ class ReportPanel(StepPanel):
                 self.context.warn(explain(error))
             else:
                 self.context.remember("export_folder", target.parent)
-                self.context.say(tr("Saved as {path}.").format(path=target))
+                self.context.tell(tr("Saved as {path}.", path=target))

@@ -7,10 +7,13 @@ from typing import Any
 from qgis.core import Qgis, QgsFeatureRequest
 from qgis.PyQt.QtWidgets import QCheckBox
 
-from ....core.base.steps import Outcome
-from ...base.words import later, tooltip, tr
+from ....core.base.outcome import Outcome
+from ....core.base.words import say
+from ....core.routes.steps import METHODS, RouteSettings
+from ...base.words import tooltip, tr
 from ...shell.context import Context
 from ..base import StepPanel
+from .main_routes import MainRoutesPanel
 
 _LAYERS_OF_VOYAGES = ("voyages", "clusters", "off_route")
 
@@ -46,13 +49,19 @@ class _OnVoyages(StepPanel):
 
 
 class RoutesPanel(_OnVoyages):
-    title = later("Extract")
+    title = say("Extract")
     step = "routes"
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         method = self.form.front.takeRow(self.form.editors["method"])
         self.form.front.insertRow(0, method.labelItem.widget(), method.fieldItem.widget())
+        self.form.editors["method"].edited.connect(self._show_own_settings)
+        self._show_own_settings()
+
+    def _show_own_settings(self) -> None:
+        own = (*RouteSettings.specs(), *METHODS[self.form.editors["method"].get()].settings.specs())
+        self.form.hide_only(self.form.editors.keys() - {spec.name for spec in own})
 
     def start(self) -> None:
         self._is_first = self.context.result_path(self.step) is None
@@ -62,12 +71,12 @@ class RoutesPanel(_OnVoyages):
         super().done(outcome)
         if self._is_first:  # later runs leave the map where the analyst is looking
             self.context.zoom_to_main_routes()
-        self.context.say(outcome["summary"][0])
-        self.context.panel_wanted.emit("MainRoutesPanel")
+        self.context.tell(outcome["summary"][0])
+        self.context.panel_wanted.emit(MainRoutesPanel)
 
 
 class ComparePanel(_OnVoyages):
-    title = later("Compare")
+    title = say("Compare")
     step = "compare"
 
     def values(self) -> dict[str, Any] | None:

@@ -5,39 +5,42 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
-from qgis.core import QgsRectangle
 from qgis.PyQt.QtCore import QAbstractTableModel, QModelIndex, Qt, QTimer
 from qgis.PyQt.QtGui import QColor, QPalette
 from qgis.PyQt.QtWidgets import QApplication, QCheckBox, QHBoxLayout, QHeaderView, QTableView
 
-from ...base.words import later, tooltip, tr
-from ...layers import loading, ranking
+from ....core.base.vessels import SHIP_MEASURES
+from ....core.base.words import say
+from ....core.routes.ranking import RankedRoute
+from ...base.words import tooltip, tr
+from ...layers import loading
+from ...layers.main_routes import RANKING_KEY, Ranking, all_routes, extent_of, main_routes, share_in_words
 from ...shell.context import Context
 from ...widgets.form import SettingsForm
-from ...widgets.outcome import compact
+from ...widgets.outcome import compact, two_lines
 from ...widgets.text import Note
 from ..base import Panel
 
 _COLUMNS = (
-    ("name", later("Route"), "{}"),
-    ("n_voyages", later("Voyages"), "{:,}"),
-    ("n_vessels", later("Vessels"), "{:,}"),
-    ("per_day", later("Per\nday"), "{:.1f}"),
-    ("mean_sog", later("Speed\n(kn)"), "{:.1f}"),
-    ("ship_length_m", later("Ship\nlength (m)"), "{:.0f}"),
-    ("length_m", later("Length\n(m)"), "{:,.0f}"),
-    ("ship_types", later("Ship types"), "{}"),
+    ("name", say("Route"), "{}"),
+    ("n_voyages", say("Voyages"), "{:,}"),
+    ("n_vessels", say("Vessels"), "{:,}"),
+    ("per_day", say("Per day"), "{:.1f}"),
+    ("mean_sog", say("Speed (kn)"), "{:.1f}"),
+    *((one.name, one.label, "{:.3g}") for one in SHIP_MEASURES),
+    ("length_m", say("Length (m)"), "{:,.0f}"),
+    ("ship_types", say("Ship types"), "{}"),
 )
-_SWITCHES = {"clusters": later("Voyages"), "corridors": later("Corridors"), "off_route": later("Off route")}
+_SWITCHES = {"clusters": say("Voyages"), "corridors": say("Corridors"), "off_route": say("Off route")}
 
 
 class _Routes(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
-        self.routes: list[ranking.Route] = []
+        self.routes: list[Any] = []
         self.shown = 0
 
-    def fill(self, routes: list[ranking.Route], shown: int) -> None:
+    def fill(self, routes: list[RankedRoute], shown: int) -> None:
         self.beginResetModel()
         self.routes, self.shown = routes, shown
         self.endResetModel()
@@ -50,13 +53,13 @@ class _Routes(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         is_title = orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole
-        return tr(_COLUMNS[section][1]) if is_title else None
+        return two_lines(tr(_COLUMNS[section][1])) if is_title else None
 
     def data(self, index: QModelIndex, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         route, (field, _, spelling) = self.routes[index.row()], _COLUMNS[index.column()]
         is_shown, roles = index.row() < self.shown, Qt.ItemDataRole
         if role == roles.DisplayRole:
-            return "–" if route[field] is None else spelling.format(route[field])
+            return "–" if route.get(field) is None else spelling.format(route.get(field))
         if role == roles.ToolTipRole:
             return tooltip(self.data(index))
         if role == roles.TextAlignmentRole and spelling != "{}":
@@ -69,11 +72,11 @@ class _Routes(QAbstractTableModel):
 
 
 class MainRoutesPanel(Panel):
-    title = later("Main routes")
+    title = say("Main routes")
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.form = SettingsForm(ranking.Ranking.specs(), context, ranking.KEY)
+        self.form = SettingsForm(Ranking.specs(), context, RANKING_KEY)
         # Typing 120 should not draw the map for 1 and for 12 first.
         self._pause = QTimer(self, singleShot=True, interval=250, timeout=self._restyle)
         self.form.edited.connect(self._pause.start)
@@ -98,16 +101,16 @@ class MainRoutesPanel(Panel):
 
     def refresh(self) -> None:
         path = self.context.result_path("routes")
-        routes = ranking.ranked(path) if path else []
-        self.model.fill(routes, len(ranking.main_routes(path)) if path else 0)
+        routes: list[Any] = all_routes(path) if path else []
+        self.model.fill(routes, len(main_routes(path)) if path else 0)
         for column, (field, _, _) in enumerate(_COLUMNS):
-            self.table.setColumnHidden(column, bool(routes) and all(route[field] is None for route in routes))
+            self.table.setColumnHidden(column, bool(routes) and all(route.get(field) is None for route in routes))
         self._highlight()
         self._follow_switches()
         if not path:
             self.share.setText(tr("There are no routes yet: extract them first."))
             return
-        sentence = tr("The map shows {share}.").format(share=ranking.share_in_words(path))
+        sentence = tr("The map shows {share}.", share=share_in_words(path))
         if self.form.values()["rank_by"] == "ship_length_m" and not any(route["ship_length_m"] for route in routes):
             sentence += " " + tr("This AIS gives no ship lengths, so the routes are ranked by voyages.")
         self.share.setText(sentence)
@@ -144,4 +147,4 @@ class MainRoutesPanel(Panel):
             clusters.removeSelection()
 
     def _zoom(self, index: QModelIndex) -> None:
-        self.context.zoom_to(QgsRectangle(self.model.routes[index.row()]["geometry"].boundingBox()))
+        self.context.zoom_to(extent_of([self.model.routes[index.row()]]))

@@ -3,22 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from itertools import count
 from typing import Any
 
 from qgis.core import (
     Qgis,
     QgsApplication,
-    QgsField,
-    QgsFields,
     QgsGeometry,
     QgsProject,
-    QgsVectorFileWriter,
-    QgsVectorLayer,
-    QgsVectorLayerUtils,
 )
 from qgis.gui import QgsMapLayerComboBox
-from qgis.PyQt.QtCore import QMetaType, Qt
+from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtWidgets import (
     QHBoxLayout,
     QListWidget,
@@ -30,30 +24,29 @@ from qgis.PyQt.QtWidgets import (
     QWidget,
 )
 
-from ....core.base.steps import Outcome
-from ...base.words import later, tooltip, tr
+from ....core.base.outcome import Outcome
+from ....core.base.words import say
+from ....core.gates.steps import GATES, OWN_GATES
+from ...base.words import tooltip, tr
 from ...layers import loading
 from ...layers.look import LOOK_PROPERTY
-from ...layers.traffic import GATE_LINES
-from ...shell.context import WGS84, Context
+from ...shell.context import Context
+from ...tools.own_layer import OwnLayer
 from ...tools.sketch import Points, Sketch
+from ...widgets.editors import narrowed
 from ..base import StepPanel
-
-_DRAWN = GATE_LINES.step
 
 
 class GatesPanel(StepPanel):
-    title = later("Gates")
+    title = say("Gates")
     step = "gates"
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.source = QgsMapLayerComboBox()
+        self.source = narrowed(QgsMapLayerComboBox())
         self.source.setFilters(Qgis.LayerFilter.LineLayer)
         self.source.setAllowEmptyLayer(True, tr("Gates drawn here"))
         self.source.setCurrentIndex(0)
-        self.source.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.source.setMinimumWidth(110)
         self.drawn = DrawnGates(context)
         self.source.layerChanged.connect(lambda layer: self.drawn.setVisible(layer is None))
         self.source.activated.connect(self._remember)
@@ -63,7 +56,7 @@ class GatesPanel(StepPanel):
     def values(self) -> dict[str, Any] | None:
         gates = self.source.currentLayer()
         if gates is None:
-            gates = self.drawn.layer()
+            gates = self.drawn.lines.loaded()
         if gates is None or gates.featureCount() == 0:
             self.context.warn(tr("There is no gate yet: draw one, or choose a line layer."))
             return None
@@ -72,7 +65,7 @@ class GatesPanel(StepPanel):
     def done(self, outcome: Outcome) -> None:
         super().done(outcome)
         if self.context.study:  # the result draws them again, with their counts
-            loading.switch(self.context.study, _DRAWN, False)
+            loading.switch(self.context.study, OWN_GATES.name, False)
 
     def refresh(self) -> None:
         super().refresh()
@@ -95,15 +88,17 @@ class DrawnGates(QWidget):
 
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self.context, self.sketch = context, Sketch(context.iface.mapCanvas())
-        self.sketch.deactivated.connect(lambda: context.say(""))
-        self._followed = ""
+        self.context, self.sketch = context, Sketch(context.iface)
+        self.sketch.deactivated.connect(lambda: context.tell(""))
+        self.lines = OwnLayer(context, OWN_GATES, GATES)
+        self.lines.edited.connect(self._fill)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.list, self.draw_button, self.delete_button = QListWidget(), QPushButton(tr("Draw a gate")), QToolButton()
         self.list.setFixedHeight(3 * (self.fontMetrics().height() + 4) + 4)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setToolTip(tooltip(tr("Double-click a gate to rename it.")))
-        self.list.itemChanged.connect(self._rename)
+        # Queued, because a rename must not delete the item that is being edited.
+        self.list.itemChanged.connect(self._rename, Qt.ConnectionType.QueuedConnection)
         self.draw_button.clicked.connect(self._draw)
         self.delete_button.setIcon(QgsApplication.getThemeIcon("/mActionDeleteSelected.svg"))
         self.delete_button.setToolTip(tooltip(tr("Delete the chosen gate.")))
@@ -115,23 +110,12 @@ class DrawnGates(QWidget):
         row.addWidget(self.list, 1)
         row.addLayout(buttons)
 
-    def layer(self) -> QgsVectorLayer | None:
-        """Put back in the project if it was taken out; None before the first gate."""
-        if self.context.layer(_DRAWN) is None:
-            self.context.show(_DRAWN)
-        return self.context.layer(_DRAWN)
-
     def refresh(self) -> None:
         self.sketch.end()
         self._fill()
 
     def _fill(self) -> None:
-        layer = self.context.layer(_DRAWN)
-        if layer is not None and layer.id() != self._followed:
-            # Queued, because a rename must not delete the item that is being edited.
-            self._followed = layer.id()
-            for signal in (layer.afterCommitChanges, layer.afterRollBack, layer.editCommandEnded):
-                signal.connect(self._fill, Qt.ConnectionType.QueuedConnection)
+        layer = self.lines.layer()
         self.list.clear()
         for feature in layer.getFeatures() if layer is not None else ():
             item = QListWidgetItem(str(feature["name"] or ""))
@@ -143,51 +127,21 @@ class DrawnGates(QWidget):
 
     def _draw(self) -> None:
         self.sketch.begin(self._add, 2)
-        self.context.say(tr("Click the gate's ends and any bends, then right-click. Escape gives up."))
+        self.context.tell(tr("Click the gate's ends and any bends, then right-click. Escape gives up."))
 
     def _add(self, points: Points) -> None:
-        study = self.context.study
-        if study is None:
-            return
-        if not (path := study.folder / GATE_LINES.file).exists():
-            fields, options = QgsFields(), QgsVectorFileWriter.SaveVectorOptions()
-            fields.append(QgsField("name", QMetaType.Type.QString))
-            options.driverName, options.layerName = "GPKG", _DRAWN
-            transforms = QgsProject.instance().transformContext()
-            QgsVectorFileWriter.create(str(path), fields, Qgis.WkbType.LineString, WGS84, transforms, options)
-
-        def add(layer: QgsVectorLayer) -> None:
-            taken = {str(feature["name"]) for feature in layer.getFeatures()}
-            name = next(name for number in count(1) if (name := tr("Gate {number}").format(number=number)) not in taken)
-            values = {layer.fields().lookupField("name"): name}
-            layer.addFeature(QgsVectorLayerUtils.createFeature(layer, QgsGeometry.fromPolylineXY(points), values))
-
-        self._edit(add)
+        self._edit(self.lines.add, [(QgsGeometry.fromPolylineXY(points), {})], say("Gate {number}"))
 
     def _rename(self, item: QListWidgetItem) -> None:
-        fid, name = item.data(Qt.ItemDataRole.UserRole), item.text()
-        self._edit(lambda layer: layer.changeAttributeValue(fid, layer.fields().lookupField("name"), name))
+        self._edit(self.lines.change, item.data(Qt.ItemDataRole.UserRole), {"name": item.text()})
 
     def _delete(self) -> None:
         if item := self.list.currentItem():
-            self._edit(lambda layer: layer.deleteFeature(item.data(Qt.ItemDataRole.UserRole)))
+            self._edit(self.lines.delete, item.data(Qt.ItemDataRole.UserRole))
 
-    def _edit(self, change: Callable[[QgsVectorLayer], object]) -> None:
-        """If the analyst has the layer in edit mode, the change joins theirs, and is saved with them."""
-        layer, study = self.layer(), self.context.study
-        if layer is not None and study and ((is_theirs := layer.isEditable()) or layer.startEditing()):
-            # A drawing that is under way would put the old labels back into the canvas's cache.
-            self.context.iface.mapCanvas().stopRendering()
-            layer.beginEditCommand(tr("Gates"))
-            change(layer)
-            layer.endEditCommand()
-            if is_theirs or layer.commitChanges():
-                loading.switch(study, _DRAWN, True)
-                layer.triggerRepaint()
-                if layer.id() != self._followed:
-                    self._fill()
-                if self.context.result_path("gates"):
-                    self.context.say(tr("The gates have changed: count again."))
-                return
-            layer.rollBack()
-        self.context.warn(tr("The gates cannot be saved: check that the study's folder may be written to."))
+    def _edit(self, change: Callable[..., None], *arguments: object) -> None:
+        with self.context.explained():
+            change(*arguments)
+        if self.context.study:
+            loading.switch(self.context.study, OWN_GATES.name, True)
+        self._fill()

@@ -4,51 +4,58 @@ from __future__ import annotations
 
 from typing import Any
 
-from qgis.core import Qgis
+from qgis.core import Qgis, QgsVectorLayer
 from qgis.gui import QgsMapLayerComboBox
-from qgis.PyQt.QtWidgets import QComboBox, QPushButton, QSizePolicy
+from qgis.PyQt.QtWidgets import QComboBox, QPushButton
 
-from ....core.base.errors import UserError
-from ....core.base.steps import Outcome
+from ....core.base.outcome import Outcome
+from ....core.base.words import say
 from ....core.classifier.cards import trained_models
 from ....core.violations.review.result import Review
 from ....core.violations.review.summary import outcome_of
-from ...base.words import later, tr
+from ....core.zones.rules import OWN_ZONES
+from ...base.words import tr
 from ...shell.context import Context
+from ...widgets.editors import narrowed
 from ..base import StepPanel
-from ..zones.storage import zones_layer
+from ..zones.panel import ZonesPanel
+from .review import ReviewPanel
 
 DETECT_INPUTS = "violations_inputs"  # where this tab remembers its zones and model
 
 
+def chosen_zones(context: Context, layer: QgsVectorLayer | None) -> QgsVectorLayer | None:
+    """That layer, or else the study's own. With no zone in it, the analyst is sent to make one."""
+    if layer is None:
+        context.show(OWN_ZONES.name)
+        layer = context.layer(OWN_ZONES.name)
+    if layer is None or layer.featureCount() == 0:
+        context.panel_wanted.emit(ZonesPanel)
+        context.warn(tr("There is no zone to judge by: make one first."))
+        return None
+    return layer
+
+
 class ViolationsPanel(StepPanel):
-    title = later("Detect")
+    title = say("Detect")
     step = "violations"
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.zones, self.model = QgsMapLayerComboBox(), QComboBox()
+        self.zones, self.model = narrowed(QgsMapLayerComboBox()), narrowed(QComboBox())
         self.zones.setFilters(Qgis.LayerFilter.PolygonLayer)
         self.zones.setAllowEmptyLayer(True, tr("This study's zones"))
         self.zones.setCurrentIndex(0)
         self.zones.activated.connect(self._remember)
         self.model.activated.connect(self._remember)
-        for box in (self.zones, self.model):
-            box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            box.setMinimumWidth(110)
         self.form.front.insertRow(0, tr("Zones"), self.zones)
         self.form.front.insertRow(2, tr("Model"), self.model)
         self.review_button = QPushButton(tr("Review the events"))
-        self.review_button.clicked.connect(lambda: context.panel_wanted.emit("ReviewPanel"))
+        self.review_button.clicked.connect(lambda: context.panel_wanted.emit(ReviewPanel))
         self.column.insertWidget(self.column.indexOf(self.outcome), self.review_button)
 
     def values(self) -> dict[str, Any] | None:
-        zones = self.zones.currentLayer()
-        if zones is None:
-            zones = zones_layer(self.context)
-        if zones is None or zones.featureCount() == 0:
-            self.context.panel_wanted.emit("ZonesPanel")
-            self.context.warn(tr("There is no zone to judge by: make one first."))
+        if (zones := chosen_zones(self.context, self.zones.currentLayer())) is None:
             return None
         model = {"model": self.model.currentData()} if self.model.currentData() else {}
         return {**self.form.values(), "zones": zones, **model}
@@ -76,10 +83,8 @@ class ViolationsPanel(StepPanel):
         path = self.context.result_path(self.step)
         self.review_button.setVisible(path is not None)
         if path and self.isVisible():
-            try:
+            with self.context.explained():
                 self.outcome.show_outcome(outcome_of(Review.open(path)))
-            except UserError as error:
-                self.context.warn(str(error))
 
     def _remember(self) -> None:
         layer = self.zones.currentLayer()

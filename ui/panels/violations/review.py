@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
+from osgeo import ogr
 from qgis.core import QgsApplication
-from qgis.PyQt.QtCore import Qt, QTimer, QTimeZone
+from qgis.PyQt.QtCore import Qt, QTimer
 from qgis.PyQt.QtGui import QKeySequence
 from qgis.PyQt.QtWidgets import (
     QAction,
@@ -18,32 +21,36 @@ from qgis.PyQt.QtWidgets import (
     QWidget,
 )
 
+from ....core.base.clock import utc_text
 from ....core.base.errors import UserError
-from ....core.rules.events import KINDS
-from ....core.violations.review.plots import event_plots
+from ....core.base.outcome import Plot
+from ....core.base.words import say
+from ....core.violations.layout import VERDICTS
 from ....core.violations.review.result import Review, event_of
-from ....core.violations.review.tally import Row
-from ....core.violations.review.verdicts import VERDICTS
-from ...base.words import later, tooltip, tr
+from ....core.violations.review.tally import EventRow, is_candidate
+from ....core.violations.review.witness import event_plots
+from ....core.zones.kinds import KINDS
+from ...base.words import shown, tooltip, tr
 from ...shell.context import Context
 from ...tools.replay import Replay
-from ...widgets.outcome import OutcomeView, Table
-from ...widgets.plot import Plot
+from ...widgets.outcome import OutcomeView, TableView
+from ...widgets.plot import PlotView
 from ...widgets.text import Fold, Note
 from ..base import Panel
-from .table import EventsModel, EventsView, Filters, clock, is_candidate
+from .table import EventsModel, EventsView, Filters, clock
 
 _MOST_OFFENDERS = 200
+_PLOTS = ("speed", "course", "gap_m")
 _TYPING_PAUSE_MS = 800
 
 
 class ReviewPanel(Panel):
-    title = later("Review")
+    title = say("Review")
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.review: Review | None = None
-        self.row: Row | None = None
+        self.row: EventRow | None = None
         self.replay, self.filters, self.model = Replay(context), Filters(context), EventsModel()
         self.filters.changed.connect(self._filter)
         self.progress, self.heading, self.why, self.note = Note(), Note(), Note(), QLineEdit()
@@ -54,8 +61,8 @@ class ReviewPanel(Panel):
         self.note.textEdited.connect(lambda: self._typing.start())
         self.note.editingFinished.connect(self._save_note)
         self.note.returnPressed.connect(lambda: self.table.setFocus())
-        self.plot, self.plot_tabs = Plot(height=130), QTabBar()
-        self._plots: list[dict[str, Any]] = []
+        self.plot, self.plot_tabs = PlotView(height=130), QTabBar()
+        self._plots: dict[str, Plot] = {}
         self.plot_tabs.setDrawBase(False)
         self.plot_tabs.setUsesScrollButtons(False)
         self.plot_tabs.setStyleSheet(
@@ -83,14 +90,12 @@ class ReviewPanel(Panel):
         self._save_note()
         path, before = self.context.result_path("violations"), self.row
         self.review = self.row = None
-        try:
+        with self.context.explained():
             self.review = Review.open(path) if path else None
-        except UserError as error:
-            self.context.warn(str(error))
         if self.review and before:
             same = (row for row in self.review.events if event_of(row).is_like(event_of(before)))
             self.row = next(same, None)
-        self.filters.offer_zones(list(self.review.info["zones"]) if self.review else [])
+        self.filters.offer_zones(list(self.review.record["zones"]) if self.review else [])
         self._store()
         self._filter()
         self.table.fit_columns()
@@ -132,7 +137,7 @@ class ReviewPanel(Panel):
         row.setSpacing(3)
         for button, words, key, slot in keys:
             button.setText(words)
-            button.setToolTip(tooltip(tr("{action} (key {key})").format(action=words, key=key)))
+            button.setToolTip(tooltip(tr("{action} (key {key})", action=words, key=key)))
             button.setCheckable(button in (self.confirm, self.dismiss))
             button.clicked.connect(slot)
             button.clicked.connect(lambda: self.table.setFocus())
@@ -176,14 +181,12 @@ class ReviewPanel(Panel):
     def _show_event(self) -> None:
         row, ships = self.row, []
         if row and self.review and self.isVisible():
-            try:
+            with self.context.explained():
                 ships = self.review.evidence(row["event_id"])
-            except UserError as error:
-                self.context.warn(str(error))
-        self._plots = event_plots(row, ships) if row and ships else []
+        self._plots = event_plots(row, ships) if row and ships else {}
         self.plot_tabs.setTabEnabled(2, len(self._plots) > 2)
         if row and ships:
-            self.plot_tabs.setCurrentIndex({"u_turn": 1, "overtaking": len(self._plots) - 1}.get(row["kind"], 0))
+            self.plot_tabs.setCurrentIndex(_PLOTS.index(KINDS[row["kind"]].plot))
             self.replay.show(row, ships)
         else:
             self.replay.clear()
@@ -192,8 +195,7 @@ class ReviewPanel(Panel):
         self._show_verdict()
 
     def _show_plot(self) -> None:
-        index = self.plot_tabs.currentIndex()
-        self.plot.show_plot(self._plots[index] if index < len(self._plots) else None)
+        self.plot.show_plot(self._plots.get(_PLOTS[self.plot_tabs.currentIndex()]))
         for widget in (self.plot, self.plot_tabs):
             widget.setVisible(bool(self._plots))
 
@@ -210,39 +212,40 @@ class ReviewPanel(Panel):
             )
             return
         ship = f"{row['name']} ({row['mmsi']})" if row["name"] else row["mmsi"]
-        self.heading.setText(f"{tr(KINDS[row['kind']])}{'?' * is_candidate(row)}: {ship}")
+        self.heading.setText(f"{tr(KINDS[row['kind']].words)}{'?' * is_candidate(row)}: {ship}")
         local = clock(row["start_s"], self.model.local, "HH:mm:ss t")
-        score = "" if row["score"] is None else " " + tr("Model's score: {score:.2f}.").format(score=row["score"])
-        self.why.setText(f"{row['zone']}, {clock(row['start_s'], QTimeZone.utc())} UTC ({local}). {row['why']}{score}")
+        score = "" if row["score"] is None else " " + tr("Model's score: {score:.2f}.", score=row["score"])
+        self.why.setText(f"{row['zone']}, {utc_text(row['start_s'], True)} UTC ({local}). {shown(row['why'])}{score}")
 
     def _show_lists(self) -> None:
         review = self.review
         events, unmatched = (review.events, review.unmatched) if review else ([], [])
         counts = {"shown": len(self.model.rows), "all": len(events), "done": sum(bool(r["verdict"]) for r in events)}
         if review:
-            self.progress.setText(tr("{shown:,} of {all:,} events shown; {done:,} reviewed.").format(**counts))
+            self.progress.setText(tr("{shown:,} of {all:,} events shown; {done:,} reviewed.", **counts))
         else:
             self.progress.setText(tr("Detect violations first. Any verdicts that you have given are kept."))
         self.offenders_fold.setVisible(bool(events))
         if review and not self.offenders_fold.isCollapsed():
             table = review.offenders()
             self.offenders.show_outcome({"tables": [table | {"title": "", "rows": table["rows"][:_MOST_OFFENDERS]}]})
-            for view in self.offenders.findChildren(Table):
+            for view in self.offenders.findChildren(TableView):
                 view.cellClicked.connect(lambda row, _, view=view: self.filters.ship.setText(view.item(row, 0).text()))
         self.unmatched_fold.setVisible(bool(unmatched))
-        self.unmatched_fold.setTitle(tr("Verdicts that match no event now: {count}").format(count=len(unmatched)))
+        self.unmatched_fold.setTitle(tr("Verdicts that match no event now: {count}", count=len(unmatched)))
         rows = [
             [
                 VERDICTS[one.verdict],
-                KINDS[one.event.kind],
-                one.event.mmsi,
-                clock(one.event.start_s, QTimeZone.utc()),
-                one.event.zone,
+                KINDS[event.kind].words,
+                event.mmsi,
+                utc_text(event.start_s, True),
+                event.zone,
                 one.note,
             ]
             for one in unmatched
+            for event in [one.event]
         ]
-        columns = [later("Verdict"), later("Kind"), later("MMSI"), later("UTC"), later("Zone"), later("Note")]
+        columns = [say("Verdict"), say("Kind"), say("MMSI"), say("UTC"), say("Zone"), say("Note")]
         self.unmatched.show_outcome({"tables": [{"title": "", "columns": columns, "rows": rows}]})
 
     def _give(self, verdict: str) -> None:
@@ -263,7 +266,7 @@ class ReviewPanel(Panel):
         try:
             self.review.give(event_of(self.row), verdict, self.note.text().strip())
         except UserError as error:
-            self.context.warn(tr("The verdict was not saved. {cause}").format(cause=error))
+            self.context.warn(tr("The verdict was not saved. {cause}", cause=str(error)))
             return False
         finally:
             self._show_verdict()
@@ -274,14 +277,28 @@ class ReviewPanel(Panel):
 
     def _store(self) -> None:
         """Bring the map up to date. During a run the file may be replaced, and `refresh` follows anyway."""
-        if self.review is None or self.context.busy:
+        if self.review is None or self.context.busy or not (rows := self.review.unstored()):
             return
-        try:
-            is_changed = self.review.store()
-        except UserError:
-            self.context.say(tr("Your verdicts are saved, but the map cannot show them: its file is locked."))
+        if not _write(self.review.path, rows):
+            self.context.tell(tr("Your verdicts are saved, but the map cannot show them: its file is locked."))
             return
+        self.review.mark_stored()
         for layer in map(self.context.layer, ("violations", "transits")):
-            if is_changed and layer is not None:
+            if layer is not None:
                 layer.reload()
                 layer.triggerRepaint()
+
+
+def _write(path: Path, rows: list[tuple[str, int, Mapping[str, object]]]) -> bool:
+    """Through GDAL itself: for an edit QGIS would give the file a journal that outlasts it."""
+    with suppress(RuntimeError):  # whether GDAL raises or returns its errors is set for the whole of QGIS
+        if file := ogr.Open(str(path), update=1):
+            file.StartTransaction()
+            for name, fid, fields in rows:
+                feature = (layer := file.GetLayerByName(name)).GetFeature(fid)
+                for field, value in fields.items():
+                    feature[field] = value
+                if layer.SetFeature(feature):
+                    return False
+            return bool(file.CommitTransaction() == ogr.OGRERR_NONE)
+    return False

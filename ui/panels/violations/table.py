@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 from qgis.gui import QgsFilterLineEdit
@@ -11,13 +13,14 @@ from qgis.PyQt.QtCore import QAbstractTableModel, QDateTime, QModelIndex, QSize,
 from qgis.PyQt.QtGui import QColor, QFont
 from qgis.PyQt.QtWidgets import QComboBox, QGridLayout, QSizePolicy, QTableView, QToolButton, QWidget
 
-from ....core.base.settings import Spec
-from ....core.rules.events import KINDS
-from ....core.violations.review.tally import Row
-from ....core.violations.review.verdicts import VERDICTS, seconds
-from ...base.words import later, tooltip, tr
-from ...layers.look import GREY
-from ...layers.violations import MARKS
+from ....core.base.clock import Period, find_zone
+from ....core.base.errors import UserError
+from ....core.base.palette import GREY
+from ....core.base.settings import Settings, setting
+from ....core.violations.review.tally import STATES, EventRow, is_candidate, state_of
+from ....core.zones.kinds import KINDS
+from ...base.words import shown, tooltip, tr
+from ...layers.look import translucent
 from ...shell.context import Context
 from ...widgets.form import SettingsForm
 from ...widgets.outcome import compact
@@ -25,22 +28,17 @@ from ...widgets.outcome import compact
 _SIGNS = {"confirmed": "✔", "dismissed": "✘"}
 _ROOT = QModelIndex()
 _SHIP, _UTC = 2, 3  # columns
-_PERIOD = [
-    Spec(name, "text", "", label, words, "", None, None, {}, False, editor)
-    for name, label, words, editor in (
-        ("start", later("From"), later("Only events that end after this."), "datetime"),
-        ("end", later("To"), later("Only events that begin before this."), "datetime"),
-        ("timezone", later("Local time"), later("The time zone of the times shown beside UTC."), "timezone"),
-    )
-]
 
 
-def clock(time_s: float, zone: QTimeZone, spelling: str = "yyyy-MM-dd HH:mm:ss") -> str:
+@dataclass(frozen=True)
+class _When(Settings):
+    start: str = setting("", "From", "Only events that end after this.", editor="datetime")
+    end: str = setting("", "Until", "Only events that begin before this.", editor="datetime")
+    timezone: str = setting("", "Local time", "The time zone of the times shown beside UTC.", editor="timezone")
+
+
+def clock(time_s: float, zone: QTimeZone, spelling: str) -> str:
     return str(QDateTime.fromMSecsSinceEpoch(round(1000 * time_s), zone).toString(spelling))
-
-
-def is_candidate(row: Row) -> bool:
-    return bool(row["detector"] == "model" and not row["verdict"])
 
 
 class EventsModel(QAbstractTableModel):
@@ -48,14 +46,14 @@ class EventsModel(QAbstractTableModel):
 
     def __init__(self) -> None:
         super().__init__()
-        self.rows: list[Row] = []
+        self.rows: list[EventRow] = []
         self.local = QTimeZone.utc()
         self._repeats: Counter[str] = Counter()
         self._order = (_UTC, Qt.SortOrder.AscendingOrder)
         # Heading, text, and what it sorts by.
-        self._columns: list[tuple[str, Callable[[Row], str], Callable[[Row], Any]]] = [
-            ("", lambda row: _SIGNS.get(row["verdict"], "?" * is_candidate(row)), _verdict_order),
-            (tr("Kind"), lambda row: tr(KINDS[row["kind"]]), lambda row: row["kind"]),
+        self._columns: list[tuple[str, Callable[[EventRow], str], Callable[[EventRow], Any]]] = [
+            ("", lambda row: _SIGNS.get(row["verdict"] or "", "?" * is_candidate(row)), _verdict_order),
+            (tr("Kind"), lambda row: tr(KINDS[row["kind"]].words), lambda row: row["kind"]),
             (tr("Ship"), lambda row: row["name"] or row["mmsi"], lambda row: row["name"] or row["mmsi"]),
             (tr("UTC"), lambda row: clock(row["start_s"], QTimeZone.utc(), "MM-dd HH:mm"), _start),
             (tr("Local"), lambda row: clock(row["start_s"], self.local, "HH:mm"), _start),
@@ -65,12 +63,12 @@ class EventsModel(QAbstractTableModel):
             (tr("Score"), lambda row: "" if row["score"] is None else f"{row['score']:.2f}", lambda r: r["score"] or 0),
         ]
 
-    def show_rows(self, rows: list[Row]) -> None:
+    def show_rows(self, rows: list[EventRow]) -> None:
         self.beginResetModel()
         self.rows = self._sorted(rows)
         self.endResetModel()
 
-    def recount(self, events: list[Row]) -> None:
+    def recount(self, events: list[EventRow]) -> None:
         """Verdicts have changed."""
         self._repeats = Counter(row["mmsi"] for row in events if row["counts"])
         if self.rows:
@@ -95,11 +93,11 @@ class EventsModel(QAbstractTableModel):
         if role == roles.DisplayRole:
             return self._columns[index.column()][1](row)
         if role == roles.ToolTipRole:
-            return tooltip(f"{row['zone']}: {row['why']}")
+            return tooltip(f"{row['zone']}: {shown(row['why'])}")
         if role == roles.ForegroundRole and row["verdict"] == "dismissed":
             return QColor(GREY)
         if role == roles.BackgroundRole and index.column() == 0:
-            return QColor(MARKS[row["kind"]][0].replace("#", "#90" if row["counts"] else "#28"))
+            return QColor(translucent(KINDS[row["kind"]].marker[0], 144 if row["counts"] else 40))
         if role == roles.TextAlignmentRole and index.column() == 0:
             return Qt.AlignmentFlag.AlignCenter
         if role == roles.FontRole and is_candidate(row):
@@ -108,13 +106,13 @@ class EventsModel(QAbstractTableModel):
             return font
         return None
 
-    def _sorted(self, rows: list[Row]) -> list[Row]:
+    def _sorted(self, rows: list[EventRow]) -> list[EventRow]:
         column, order = self._order
         return sorted(
             sorted(rows, key=_start), key=self._columns[column][2], reverse=order == Qt.SortOrder.DescendingOrder
         )
 
-    def _repeat_order(self, row: Row) -> tuple[int, str]:
+    def _repeat_order(self, row: EventRow) -> tuple[int, str]:
         return self._repeats[row["mmsi"]], row["mmsi"]
 
 
@@ -142,11 +140,11 @@ class EventsView(QTableView):
         self.setColumnWidth(_SHIP, min(self.columnWidth(_SHIP), 100))
 
 
-def _start(row: Row) -> float:
+def _start(row: EventRow) -> float:
     return float(row["start_s"])
 
 
-def _verdict_order(row: Row) -> tuple[str, bool]:
+def _verdict_order(row: EventRow) -> tuple[str, bool]:
     return row["verdict"] or "", is_candidate(row)
 
 
@@ -157,13 +155,16 @@ class Filters(QWidget):
         super().__init__()
         self.context = context
         self.kind, self.verdict, self.zone = QComboBox(), QComboBox(), QComboBox()
-        _offer(self.kind, tr("All kinds"), {key: tr(words) for key, words in KINDS.items()})
-        verdicts = {key: tr(words) for key, words in VERDICTS.items()}
-        _offer(self.verdict, tr("All verdicts"), verdicts | {"counts": tr("Counted"), "candidate": tr("Candidates")})
+        _offer(self.kind, tr("All kinds"), {key: tr(kind.words) for key, kind in KINDS.items()})
+        _offer(
+            self.verdict,
+            tr("All verdicts"),
+            {key: tr(words) for key, words in STATES.items()} | {"counts": tr("Counted")},
+        )
         self.ship, self.period_button = QgsFilterLineEdit(), QToolButton()
         self.ship.setPlaceholderText(tr("Ship name or MMSI"))
         self.ship.setShowSearchIcon(True)
-        self.period = SettingsForm(_PERIOD, context, "review_period")
+        self.period = SettingsForm(_When.specs(), context, "review_period")
         self.period.hide()
         self.period_button.setText(tr("Period and clock"))
         self.period_button.setCheckable(True)
@@ -189,34 +190,43 @@ class Filters(QWidget):
     def local_zone(self) -> QTimeZone:
         """The analyst's choice, else the zone that the AIS was logged in, else this computer's."""
         study, editor = self.context.study, self.period.editors["timezone"]
-        logged = study.manifest()["settings"].get("timezone") if study else None
-        zones = (QTimeZone(name.encode()) for name in (logged,) if name and name != "UTC")
-        usual = next((zone for zone in zones if zone.isValid()), QTimeZone.systemTimeZone())
+        logged = study.manifest()["settings"]["timezone"] if study else "UTC"
+        usual = _qt_zone(logged * (logged != "UTC"), QTimeZone.systemTimeZone())
         editor.field.lineEdit().setPlaceholderText(bytes(usual.id()).decode())
-        return chosen if editor.get() and (chosen := QTimeZone(editor.get().encode())).isValid() else usual
+        return _qt_zone(editor.get(), usual)
 
-    def passing(self, events: list[Row]) -> list[Row]:
+    def passing(self, events: list[EventRow]) -> list[EventRow]:
         kind, verdict, zone = (box.currentData() for box in (self.kind, self.verdict, self.zone))
         ship, period = self.ship.text().strip().casefold(), self.period.values()
-        start_s, end_s = seconds(period["start"] or "0001-01-01T00:00Z"), seconds(period["end"] or "9999-01-01T00:00Z")
+        try:
+            asked = Period.of(period["start"], period["end"])
+        except UserError:  # it ends before it starts
+            return []
         if period["start"] or period["end"]:
             self.period_button.setChecked(True)
 
-        def has_verdict(row: Row) -> bool:
-            return {"counts": row["counts"], "candidate": is_candidate(row)}.get(
-                verdict, verdict == (row["verdict"] or "")
-            )
+        def has_verdict(row: EventRow) -> bool:
+            return row["counts"] if verdict == "counts" else verdict == state_of(row["verdict"], row["detector"])
 
-        def has_ship(row: Row) -> bool:
-            return any(ship in (row[name] or "").casefold() for name in ("name", "mmsi", "other_name", "other_mmsi"))
+        def has_ship(row: EventRow) -> bool:
+            return any(
+                ship in (one or "").casefold()
+                for one in (row["name"], row["mmsi"], row["other_name"], row["other_mmsi"])
+            )
 
         return [
             row
             for row in events
             if kind in (None, row["kind"]) and zone in (None, row["zone"])
-            if row["end_s"] >= start_s and row["start_s"] <= end_s
+            if asked.overlaps(row["start_s"], row["end_s"])
             if (verdict is None or has_verdict(row)) and (not ship or has_ship(row))
         ]
+
+
+def _qt_zone(name: str, otherwise: QTimeZone) -> QTimeZone:
+    with suppress(UserError):  # Qt may know a name that QGIS's Python, with no table of zones, does not
+        name = name and str(find_zone(name))
+    return zone if name and (zone := QTimeZone(name.encode())).isValid() else otherwise
 
 
 def _offer(box: QComboBox, everything: str, choices: dict[str, str]) -> None:

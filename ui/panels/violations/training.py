@@ -6,28 +6,26 @@ from pathlib import Path
 from typing import Any
 
 from qgis.core import QgsProject
-from qgis.PyQt.QtWidgets import QComboBox, QHBoxLayout, QLabel, QPushButton, QSizePolicy, QWidget
+from qgis.PyQt.QtWidgets import QComboBox, QHBoxLayout, QLabel, QPushButton, QWidget
 
-from ....core.base.steps import Outcome
-from ....core.classifier.cards import trained_models
-from ...base.words import later, tooltip, tr
+from ....core.base.outcome import Outcome
+from ....core.base.words import say
+from ....core.classifier.cards import Card, trained_models
+from ...base.words import tooltip, tr
 from ...shell.context import Context
+from ...widgets.editors import narrowed
 from ..base import StepPanel
-from ..zones.storage import zones_layer
-from .detect import DETECT_INPUTS
+from .detect import DETECT_INPUTS, ViolationsPanel, chosen_zones
 
 
 class TrainingPanel(StepPanel):
-    title = later("Train")
+    title = say("Train")
     step = "train"
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._cards: dict[Path, dict[str, Any]] = {}
-        self.start_from, self.models = QComboBox(), QComboBox()
-        for box in (self.start_from, self.models):
-            box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            box.setMinimumWidth(110)
+        self._cards: dict[Path, Card] = {}
+        self.start_from, self.models = narrowed(QComboBox()), narrowed(QComboBox())
         self.form.front.insertRow(0, tr("Start from"), self.start_from)
         self.models.activated.connect(self._show_chosen)
         self.use_button = QPushButton(tr("Use to detect"))
@@ -43,11 +41,7 @@ class TrainingPanel(StepPanel):
 
     def values(self) -> dict[str, Any] | None:
         zones = QgsProject.instance().mapLayer(self.context.recall(DETECT_INPUTS, {}).get("zones") or "")
-        if zones is None:
-            zones = zones_layer(self.context)
-        if zones is None or zones.featureCount() == 0:
-            self.context.panel_wanted.emit("ZonesPanel")
-            self.context.warn(tr("There is no zone to learn from: make one first."))
+        if (zones := chosen_zones(self.context, zones)) is None:
             return None
         start = {"model": self.start_from.currentData()} if self.start_from.currentData() else {}
         return {**self.form.values(), "zones": zones, **start}
@@ -78,4 +72,4 @@ class TrainingPanel(StepPanel):
     def _use_chosen(self) -> None:
         inputs = self.context.recall(DETECT_INPUTS, {})
         self.context.remember(DETECT_INPUTS, {**inputs, "model": self.models.currentText()})
-        self.context.panel_wanted.emit("ViolationsPanel")
+        self.context.panel_wanted.emit(ViolationsPanel)

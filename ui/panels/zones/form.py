@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Any
 
 from qgis.gui import QgsCheckableComboBox, QgsDoubleSpinBox
@@ -21,12 +20,12 @@ from qgis.PyQt.QtWidgets import (
 )
 
 from ....core.base.vessels import SHIP_TYPES
-from ....core.zones.rules import KMH_PER_KN, PRESETS, Rules
+from ....core.zones.fields import KMH_PER_KN
+from ....core.zones.rules import PRESETS, RULE_FIELDS, ZONE_FIELDS, Rules
 from ...base.words import tooltip, tr
+from ...widgets.editors import narrowed
 from ...widgets.form import form_layout
 from ...widgets.text import Fold
-
-_SPEEDS = ("max_kn", "min_up_kn", "max_up_kn", "min_dn_kn", "max_dn_kn", "tol_kn")
 
 
 class Amount(QgsDoubleSpinBox):
@@ -35,7 +34,7 @@ class Amount(QgsDoubleSpinBox):
     def __init__(self, high: float, unit: str, empty: str, decimals: int = 1) -> None:
         super().__init__()
         self.factor, self._given = 1.0, None
-        self.setDecimals(decimals)
+        self.setDecimals(int(decimals))
         self.setRange(-(10**-decimals), high)
         self.setSpecialValueText(empty)
         self.setSuffix(f" {unit}")
@@ -67,17 +66,20 @@ class RulesForm(QWidget):
     def __init__(self, direction_tools: QWidget) -> None:
         super().__init__()
         self._is_filling = False
-        self.amounts = {name: Amount(180, tr("kn"), tr("None")) for name in _SPEEDS} | {
-            "up_bearing": Amount(359, "°", tr("Not set"), 0),
-            "min_len_m": Amount(1000, tr("m"), tr("Any length")),
-            "min_dur_s": Amount(86400, tr("s"), tr("Default"), 0),
+        empty = {
+            "up_bearing": tr("Not set"),
+            "min_len_m": tr("Any length"),
+            "min_dur_s": tr("Default"),
+            "tol_kn": tr("Default"),
         }
-        self.amounts["tol_kn"].setSpecialValueText(tr("Default"))
-        self.flags = {
-            "no_passing": QCheckBox(tr("No overtaking")),
-            "no_turning": QCheckBox(tr("No U-turns")),
-            "berth": QCheckBox(tr("Berth area")),
+        self.amounts = {
+            one.name: Amount(
+                one.syntax.high, tr(one.syntax.unit), empty.get(one.name, tr("None")), one.syntax.unit in ("kn", "m")
+            )
+            for one in ZONE_FIELDS
+            if one.syntax.kind is float
         }
+        self.flags = {one.name: QCheckBox(tr(one.label)) for one in ZONE_FIELDS if one.syntax.kind is bool}
         self.flags["berth"].setToolTip(tooltip(tr("Inside a berth area, no zone's rules apply.")))
         self.name, self.preset, self.unit = QLineEdit(), QComboBox(), QComboBox()
         self.preset.addItems([tr("Choose a preset…"), *map(tr, PRESETS)])
@@ -103,7 +105,7 @@ class RulesForm(QWidget):
         """Raises UserError if the limits contradict each other."""
         start_day, end_day = (day.date().toString("MM-dd") * self.season.isChecked() for day in self.days)
         values: dict[str, Any] = {name: box.get() for name, box in self.amounts.items()}
-        values |= {name: values[name] or None for name in _SPEEDS[:-1]}
+        values |= {one.name: values[one.name] or None for one in RULE_FIELDS if one.syntax.unit == "kn"}
         values |= {name: box.isChecked() for name, box in self.flags.items()}
         values |= {"timezone": self.timezone.currentData(), "exempt": tuple(self.exempt.checkedItemsData())}
         return Rules(self.name.text().strip(), start_day=start_day, end_day=end_day, **values)
@@ -136,8 +138,15 @@ class RulesForm(QWidget):
             [QLabel(tr("Any direction")), None, amounts["max_kn"]],
             [QLabel(tr("Upbound")), amounts["min_up_kn"], amounts["max_up_kn"]],
             [QLabel(tr("Downbound")), amounts["min_dn_kn"], amounts["max_dn_kn"]],
-            [None, self.flags["no_passing"], self.flags["no_turning"]],
         ]
+        # The speeds have their table. Any other kind's amount has a row, and its switches go in pairs.
+        placed, switches = (
+            [widget for row in cells for widget in row],
+            [one for one in RULE_FIELDS if one.name in self.flags],
+        )
+        others = (one for one in RULE_FIELDS if one.name in amounts and amounts[one.name] not in placed)
+        cells += [[QLabel(tr(one.label)), amounts[one.name]] for one in others]
+        cells += [[None, *(self.flags[one.name] for one in switches[at : at + 2])] for at in range(0, len(switches), 2)]
         for row, widgets in enumerate(cells):
             for column, widget in enumerate(widgets):
                 if widget is not None:
@@ -161,7 +170,7 @@ class RulesForm(QWidget):
             day.setDate(QDate(2000, 1, 1))
             day.setDisplayFormat("d MMM")
             day.setKeyboardTracking(False)
-        self.timezone, self.exempt = QComboBox(), QgsCheckableComboBox()
+        self.timezone, self.exempt = narrowed(QComboBox()), narrowed(QgsCheckableComboBox())
         self.timezone.addItem(tr("By longitude"), "")
         for name in (bytes(name).decode() for name in QTimeZone.availableTimeZoneIds()):
             if "/" in name:
@@ -171,9 +180,6 @@ class RulesForm(QWidget):
         self.amounts["min_len_m"].setToolTip(tooltip(tr("Ships of unknown length are then not judged.")))
         for key, words in SHIP_TYPES.items():
             self.exempt.addItemWithCheckState(tr(words), Qt.CheckState.Unchecked, key)
-        for box in (self.timezone, self.exempt):
-            box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            box.setMinimumWidth(110)
         widget = QWidget()
         rows = form_layout(widget)
         rows.addRow(self.season, _row(self.days[0], QLabel("–"), self.days[1]))
@@ -197,14 +203,14 @@ class RulesForm(QWidget):
     def _apply_preset(self, index: int) -> None:
         if index:
             preset = list(PRESETS.values())[index - 1]
-            self.show_rules(replace(preset, name=self.name.text(), up_bearing=self.amounts["up_bearing"].get()))
+            self.show_rules(preset.but(name=self.name.text(), up_bearing=self.amounts["up_bearing"].get()))
             self.more.setCollapsed(not preset.start_day)
             self.preset.setCurrentIndex(0)
             self.edited.emit()
 
     def _change_unit(self) -> None:
         self._is_filling = True
-        for box in (self.amounts[name] for name in _SPEEDS):
+        for box in (self.amounts[one.name] for one in ZONE_FIELDS if one.syntax.unit == "kn"):
             knots, box.factor = box.get(), self.unit.currentData()
             box.setSuffix(f" {self.unit.currentText()}")
             box.put(knots)

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 from qgis.core import (
     Qgis,
@@ -28,30 +27,31 @@ from qgis.PyQt.QtWidgets import (
 )
 
 from ....core.base.errors import UserError
-from ....core.base.steps import Outcome
-from ....core.zones.rules import rules_from
-from ... import sample
-from ...base.words import later, tooltip, tr
+from ....core.base.sample import SAMPLE_ZONES, is_sample
+from ....core.base.words import say
+from ....core.violations.layout import VIOLATIONS
+from ....core.violations.steps import CentrelineOutcome
+from ....core.zones.rules import OWN_ZONES, rules_from
+from ...base.words import tooltip, tr
 from ...shell.context import Context
-from ...tools.sketch import Points, Sketch, bearing_deg, bridge_zone
+from ...tools.own_layer import OwnLayer, Values
+from ...tools.sketch import Points, Sketch
 from ...widgets.text import Note
 from ..base import Panel
-from . import storage as zones_file
+from .bridge import bridge_zone, clicked_bearing
+from .features import as_zone, in_degrees, values_of, zones_from
 from .form import Amount, RulesForm
-from .storage import Values, values_of, zones_from, zones_layer
-
-EXAMPLES = sample.AIS.with_name("zones.geojson")
 
 
 class ZonesPanel(Panel):
-    title = later("Zones")
+    title = say("Zones")
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.sketch = Sketch(context.iface.mapCanvas())
+        self.sketch = Sketch(context.iface)
         self.sketch.deactivated.connect(lambda: self._prompt(""))
-        self._followed: str | None = None
-        self._is_saving = False
+        self.zones = OwnLayer(context, OWN_ZONES, VIOLATIONS)
+        self.zones.edited.connect(lambda: self._fill(self._chosen()))
         self.draw_button, self.bridge_button = QPushButton(tr("Draw")), QPushButton(tr("From a bridge"))
         self.selection_button, self.delete_button = QPushButton(tr("From selection")), QToolButton()
         self.delete_button.setIcon(QgsApplication.getThemeIcon("/mActionDeleteSelected.svg"))
@@ -84,14 +84,12 @@ class ZonesPanel(Panel):
 
     def refresh(self) -> None:
         self.sketch.end()
-        path, study = zones_file.zones_path(self.context), self.context.study
-        if study and path and not path.exists():
+        if (study := self.context.study) and not OWN_ZONES.path(study).exists():
             # A study that was analysed by the command brings the zones that it was judged by.
-            result = self.context.result_path("violations")
-            if source := f"{result}|layername=zones" if result else str(EXAMPLES) if sample.is_sample(study) else "":
-                with self._explained():
-                    layer = QgsVectorLayer(source, "", "ogr")
-                    zones_file.add(self.context, zones_from(layer, layer.getFeatures()))
+            result = self.context.result_path(VIOLATIONS.name)
+            if source := f"{result}|layername=zones" if result else str(SAMPLE_ZONES) * is_sample(study):
+                layer = QgsVectorLayer(source, "", "ogr")
+                self._add(zones_from(layer, layer.getFeatures()), is_judged=result is not None)
         self._fill(self._chosen())
 
     def shut_down(self) -> None:
@@ -140,12 +138,7 @@ class ZonesPanel(Panel):
         return {} if layer is None or fid is None else values_of(layer.getFeature(fid))
 
     def _fill(self, chosen: int | None) -> None:
-        layer = self.context.layer("zones")
-        if layer is not None and layer.id() != self._followed:
-            # The analyst may also edit the layer with QGIS's own tools.
-            self._followed = layer.id()
-            for signal in (layer.afterCommitChanges, layer.afterRollBack, layer.editCommandEnded):
-                signal.connect(self._follow)
+        layer = self.zones.layer()
         self.list.blockSignals(True)
         self.list.clear()
         request = QgsFeatureRequest().setFlags(Qgis.FeatureRequestFlag.NoGeometry)
@@ -157,10 +150,6 @@ class ZonesPanel(Panel):
         self.list.blockSignals(False)
         self._prompt("")
         self._show_zone()
-
-    def _follow(self) -> None:
-        if not self._is_saving:
-            self._fill(self._chosen())
 
     def _show_zone(self) -> None:
         layer, fid = self.context.layer("zones"), self._chosen()
@@ -177,7 +166,7 @@ class ZonesPanel(Panel):
             self._advise()
 
     def showEvent(self, event: object) -> None:
-        zones_layer(self.context)
+        self.zones.loaded()
         self._fill(self._chosen())
 
     def hideEvent(self, event: object) -> None:
@@ -189,7 +178,7 @@ class ZonesPanel(Panel):
         rules = rules_from(values, "")
         if rules.directional and rules.up_bearing is None and "centreline" not in values:
             self.problem.setText(tr("Set the upstream direction, or the limits by direction cannot be judged."))
-        elif values and not (rules.directional or rules.undirected or rules.berth):
+        elif values and not (rules.kinds or rules.berth):
             self.problem.setText(tr("This zone has no rule yet: choose a preset, or fill in a limit."))
         else:
             self.problem.setText("")
@@ -198,22 +187,21 @@ class ZonesPanel(Panel):
         try:
             rules = self.form.rules()
         except UserError as error:
-            self.problem.setText(tr("Not saved. {cause}").format(cause=error))
+            self.problem.setText(tr("Not saved. {cause}", cause=str(error)))
             return
         self._change(rules.as_fields(), refill=False)
 
     def _change(self, values: Values, refill: bool = True) -> None:
-        layer, fid = zones_layer(self.context), self._chosen()
-        if layer is None or fid is None:
+        if (fid := self._chosen()) is None:
             return
-        with self._explained():
-            zones_file.change(layer, fid, values)
+        with self.context.explained():
+            self.zones.change(fid, values)
         self.list.currentItem().setText(str(self._values().get("name", "")))
         (self._show_zone if refill else self._advise)()
 
-    def _add(self, zones: list[tuple[QgsGeometry, Values]]) -> None:
-        with self._explained():
-            zones_file.add(self.context, zones)
+    def _add(self, zones: list[tuple[QgsGeometry, Values]], is_judged: bool = False) -> None:
+        with self.context.explained():
+            self.zones.add([(as_zone(area), values) for area, values in zones], say("Zone {number}"), is_judged)
         layer = self.context.layer("zones")
         ids = layer.allFeatureIds() if layer is not None else []
         # Unsaved features count down from -1.
@@ -221,13 +209,13 @@ class ZonesPanel(Panel):
 
     def _delete(self) -> None:
         layer, fid = self.context.layer("zones"), self._chosen()
-        question = tr("Delete the zone '{name}' and its rules?").format(name=self._values().get("name", ""))
+        question = tr("Delete the zone '{name}' and its rules?", name=self._values().get("name", ""))
         buttons = QMessageBox.StandardButton
         box = QMessageBox(QMessageBox.Icon.Question, tr("Sealane"), question, buttons.Yes | buttons.No, self)
         box.setTextFormat(Qt.TextFormat.PlainText)
         if layer is not None and fid is not None and box.exec() == buttons.Yes:
-            with self._explained():
-                zones_file.delete(layer, fid)
+            with self.context.explained():
+                self.zones.delete(fid)
             self._fill(None)
 
     def _zoom(self) -> None:
@@ -249,8 +237,8 @@ class ZonesPanel(Panel):
 
         active = self.context.iface.activeLayer()
         if active in _with_selected(Qgis.GeometryType.Line):
-            with self._explained():
-                line = zones_file.in_degrees(active.selectedFeatures()[0].geometry(), active)
+            with self.context.explained():
+                line = in_degrees(active.selectedFeatures()[0].geometry(), active)
                 ask_side(line.simplify(1e-6).coerceToType(Qgis.WkbType.LineString)[0].asPolyline())
             return
         self.sketch.begin(ask_side, 2, 2)
@@ -263,13 +251,13 @@ class ZonesPanel(Panel):
             return
         layer = active if (active := self.context.iface.activeLayer()) in layers else layers[0]
         zones = []
-        with self._explained():
+        with self.context.explained():
             zones = zones_from(layer, layer.selectedFeatures())
         if zones:
             self._add(zones)
 
     def _point_upstream(self) -> None:
-        self.sketch.begin(lambda points: self._change({"up_bearing": bearing_deg(*points)}), 2, 2)
+        self.sketch.begin(lambda points: self._change({"up_bearing": clicked_bearing(*points)}), 2, 2)
         self._prompt(tr("Click the zone's downstream end, then its upstream end."))
 
     def _reverse(self) -> None:
@@ -279,7 +267,7 @@ class ZonesPanel(Panel):
     def _draw_centreline(self) -> None:
         def done(points: Points) -> None:
             wkt = QgsGeometry.fromPolylineXY(points).asWkt(6)
-            self._change({"centreline": wkt, "up_bearing": bearing_deg(points[0], points[-1])})
+            self._change({"centreline": wkt, "up_bearing": clicked_bearing(points[0], points[-1])})
 
         self.sketch.begin(done, 2)
         self._prompt(tr("Click along the fairway from downstream to upstream; right-click to finish."))
@@ -289,7 +277,7 @@ class ZonesPanel(Panel):
         if layer is None:
             return
 
-        def done(outcome: Outcome) -> None:
+        def done(outcome: CentrelineOutcome) -> None:
             self._fill(fid)
             if self._chosen() == fid:
                 self._change({"centreline": outcome["centrelines"][0]})
@@ -297,16 +285,6 @@ class ZonesPanel(Panel):
         only = QgsProcessingFeatureSourceDefinition(layer.id())
         only.filterExpression = f"@id = {fid}"
         self.context.run("centreline", {"zones": only, "source": source}, done)
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        self._is_saving = True
-        try:
-            yield
-        except UserError as error:
-            self.context.warn(str(error))
-        finally:
-            self._is_saving = False
 
 
 def _with_selected(kind: Qgis.GeometryType) -> list[QgsVectorLayer]:

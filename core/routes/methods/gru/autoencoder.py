@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from ....base.progress import Progress
 
-BATCH = 64
+_BATCH = 64
 _WAVES = 4
 
 
@@ -60,7 +60,7 @@ class Autoencoder(nn.Module):
 
     @torch.no_grad()
     def features_of(self, sequences: list[np.ndarray]) -> np.ndarray:
-        batches = (_pad(sequences[i : i + 4 * BATCH], self) for i in range(0, len(sequences), 4 * BATCH))
+        batches = (_pad(sequences[i : i + 4 * _BATCH], self) for i in range(0, len(sequences), 4 * _BATCH))
         return np.concatenate([self.encode(*batch).cpu().numpy() for batch in batches]).astype(np.float64)
 
     @torch.no_grad()
@@ -86,7 +86,7 @@ def train(network: Autoencoder, sequences: list[np.ndarray], recipe: Recipe, pro
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 1e-2, total_steps=recipe.steps, pct_start=0.15)
     losses = []
     for step in range(recipe.steps):
-        rows = generator.choice(len(sequences), min(BATCH, len(sequences)), replace=False)
+        rows = generator.choice(len(sequences), min(_BATCH, len(sequences)), replace=False)
         loss = network.loss(*_pad([sequences[row] for row in rows], network))
         optimiser.zero_grad()
         loss.backward()

@@ -10,12 +10,9 @@ from sklearn.metrics import pairwise_distances_argmin_min
 from sklearn.neighbors import NearestNeighbors
 
 from ....geo import distances
-from ...paths import groups, sample
+from ....tracks.ranges import groups, sample
+from ...matching import LOOSE, TIGHT, lengths_m, tolerance_m
 
-# How far a cluster's voyages may stray from its mean line: a share of its length, and a floor that
-# allows for a berth's length and for corners cut between fixes.
-TIGHT, LOOSE = 0.08, 0.25
-FLOOR_M = 200.0
 _LADDER_STEP = 1.25
 # Voyages in remote waters make a rough route if they lie this near each other, and twice as near
 # as to any route.
@@ -28,16 +25,6 @@ class Cluster:
     members: np.ndarray
     core: np.ndarray
     eps: float
-
-
-def tolerance_m(shapes: np.ndarray, share: float) -> np.ndarray:
-    """`share` of each line's length. A line that doubles back counts as twice its reach at most."""
-    reach_m = np.linalg.norm(np.ptp(shapes, axis=-2), axis=-1)
-    return np.asarray(np.maximum(FLOOR_M, share * np.minimum(_length_m(shapes), 2 * reach_m)))
-
-
-def _length_m(shapes: np.ndarray) -> np.ndarray:
-    return np.asarray(np.linalg.norm(np.diff(shapes, axis=-2), axis=-1).sum(axis=-1))
 
 
 def is_one_route(shapes: np.ndarray, share: float) -> bool:
@@ -114,7 +101,7 @@ def thin_traffic(features: np.ndarray, shapes: np.ndarray, centres: np.ndarray, 
     gaps_m, neighbours = search.kneighbors(features)
     chords = shapes[:, -1] - shapes[:, 0]
     same_way = np.einsum("ij,ikj->ik", chords, chords[neighbours]) >= 0
-    winding = _length_m(shapes) / np.maximum(np.linalg.norm(chords, axis=1), 1.0)
+    winding = lengths_m(shapes) / np.maximum(np.linalg.norm(chords, axis=1), 1.0)
     away_m = pairwise_distances_argmin_min(features, centres)[1] if len(centres) else np.zeros(len(features))
     free, clusters = np.ones(len(features), bool), []
     for core in np.argsort(np.sort(np.where(same_way, gaps_m, np.inf))[:, min_samples - 1]):

@@ -16,8 +16,10 @@ from ....base.errors import UserError
 from ....base.progress import Progress
 from ....files.atomic import replacing
 from ....geo import geodesy
-from ...paths import POINTS, Paths, resample, sample
-from ...steps import RouteSettings
+from ....geo.polylines import POINTS, resample
+from ....tracks.ranges import sample
+from ...paths import Paths
+from ...settings import GruSettings
 from .autoencoder import Autoencoder, Recipe, new_network, train
 
 FORMAT_VERSION = 1
@@ -80,7 +82,7 @@ def encode(network: Autoencoder, paths: Paths) -> Encoded:
 
 
 def trained(
-    paths: Paths, settings: RouteSettings, folder: Path | None, progress: Progress
+    paths: Paths, settings: GruSettings, folder: Path | None, progress: Progress
 ) -> tuple[Autoencoder, list[float]]:
     """A network trained on these voyages, and its losses; from `folder` if the same was trained before."""
     published = settings.preset == "paper"

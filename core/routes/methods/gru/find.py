@@ -3,24 +3,25 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
+from ....base.outcome import Mark, loss_plot
 from ....base.progress import Progress
+from ....base.words import say
 from ....geo import distances
+from ....geo.polylines import resample
+from ....tracks.ranges import groups, sample
 from ....tracks.water import Water
-from ...matching import closest, pair_off
-from ...paths import Found, Paths, Route, groups, resample, sample
-from ...plots import k_distance_plot
+from ...matching import TIGHT, closest, pair_off, tolerance_m
+from ...paths import Found, Paths, Route, Search
+from ...plots import eps_in_words, k_distance_plot
 from ...refine import refine
-from ...steps import RouteSettings
-from . import clustering as density
+from ...settings import GruSettings
+from . import clustering
 from .clustering import Cluster
-
-if TYPE_CHECKING:
-    from .embedding import Encoded
+from .embedding import Encoded, encode, trained
 
 _MOST_UNSEEN = 0.3  # a voyage with more of its length unobserved may join a route, but founds none
 _JOIN = 0.15  # the tolerance within which a left-over voyage joins a route
@@ -34,7 +35,19 @@ class _Draft:
     line: np.ndarray
 
 
-def find(paths: Paths, water: Water, encoded: Encoded, settings: RouteSettings, progress: Progress) -> Found:
+def find(search: Search, settings: GruSettings, progress: Progress) -> Found:
+    """The default auto-encoder learns from the whole study, so another selection needs no new training."""
+    published = settings.preset == "paper"
+    network, losses = trained(
+        search.paths if published else search.every, settings, search.models, progress.part(0, 0.65)
+    )
+    found = from_features(search.paths, search.water, encode(network, search.paths), settings, progress.part(0.65, 1))
+    batches = np.array_split(np.arange(len(losses)), min(150, len(losses)))
+    loss = loss_plot([int(one[-1]) + 1 for one in batches], [float(np.take(losses, one).mean()) for one in batches])
+    return replace(found, plots=[loss, *found.plots], uses_unobserved=published)
+
+
+def from_features(paths: Paths, water: Water, encoded: Encoded, settings: GruSettings, progress: Progress) -> Found:
     voyages = paths.whole()
     shapes = paths.shapes(voyages)
     published = settings.preset == "paper"
@@ -50,7 +63,7 @@ def find(paths: Paths, water: Water, encoded: Encoded, settings: RouteSettings, 
 
     progress(0.0, "Clustering voyages")
     rows = sample(observed, settings.max_sample, settings.seed)
-    k_distance = density.k_distances(encoded.features[rows], min(settings.min_voyages, len(rows)))
+    k_distance = clustering.k_distances(encoded.features[rows], min(settings.min_voyages, len(rows)))
     if plain:
         clusters = _plain_clusters(encoded.features, shapes, rows, k_distance, settings)
     else:
@@ -76,17 +89,17 @@ def find(paths: Paths, water: Water, encoded: Encoded, settings: RouteSettings, 
     return _report(Found(routes, voyages[labels < 0]), scales, k_distance, encoded.rebuild_error_m(shapes), settings)
 
 
-def scale_clusters(
-    features: np.ndarray, shapes: np.ndarray, rows: np.ndarray, settings: RouteSettings
-) -> list[Cluster]:
+def scale_clusters(features: np.ndarray, shapes: np.ndarray, rows: np.ndarray, settings: GruSettings) -> list[Cluster]:
     """Cluster a sample; the voyages that fit none of its clusters are sampled again, to find the rare routes."""
     clusters: list[Cluster] = []
     for _ in range(3):
         some = sample(rows, settings.max_sample, settings.seed)
         if len(some) < settings.min_voyages:
             break
-        scales = density.ladder(density.k_distances(features[some], settings.min_voyages))
-        clusters += _among(some, density.at_several_scales(features[some], shapes[some], scales, settings.min_voyages))
+        scales = clustering.ladder(clustering.k_distances(features[some], settings.min_voyages))
+        clusters += _among(
+            some, clustering.at_several_scales(features[some], shapes[some], scales, settings.min_voyages)
+        )
         all_tried = len(some) == len(rows)
         labels = _labels(clusters, len(shapes))
         _join(labels, shapes, np.array([shapes[cluster.members].mean(axis=0) for cluster in clusters]))
@@ -95,17 +108,17 @@ def scale_clusters(
             break
     some = sample(rows, settings.max_sample, settings.seed)
     centres = np.array([features[cluster.core].mean(axis=0) for cluster in clusters])
-    return clusters + _among(some, density.thin_traffic(features[some], shapes[some], centres, settings.min_voyages))
+    return clusters + _among(some, clustering.thin_traffic(features[some], shapes[some], centres, settings.min_voyages))
 
 
 def _plain_clusters(
-    features: np.ndarray, shapes: np.ndarray, rows: np.ndarray, k_distance: np.ndarray, settings: RouteSettings
+    features: np.ndarray, shapes: np.ndarray, rows: np.ndarray, k_distance: np.ndarray, settings: GruSettings
 ) -> list[Cluster]:
     if settings.eps is None:
-        scales = density.ladder(k_distance)
-        clusters = _among(rows, density.at_one_scale(features[rows], shapes[rows], scales, settings.min_voyages))
+        scales = clustering.ladder(k_distance)
+        clusters = _among(rows, clustering.at_one_scale(features[rows], shapes[rows], scales, settings.min_voyages))
     else:
-        clusters = density.dbscan(features, rows, settings.eps, settings.min_voyages)
+        clusters = clustering.dbscan(features, rows, settings.eps, settings.min_voyages)
     rest = np.setdiff1d(np.arange(len(features)), rows)
     if not clusters or not len(rest):
         return clusters
@@ -135,7 +148,7 @@ def _near_copies(drafts: list[_Draft]) -> list[tuple[int, int]]:
     if len(drafts) < 2:
         return []
     lines = np.array([resample(draft.line) for draft in drafts])
-    return pair_off(lines, lines, density.tolerance_m(lines, NEAR_COPY))
+    return pair_off(lines, lines, tolerance_m(lines, NEAR_COPY))
 
 
 def _join(labels: np.ndarray, shapes: np.ndarray, lines: np.ndarray) -> None:
@@ -143,7 +156,7 @@ def _join(labels: np.ndarray, shapes: np.ndarray, lines: np.ndarray) -> None:
     left = np.flatnonzero(labels < 0)
     if len(lines) and len(left):
         candidates, gaps_m = closest(shapes[left], lines)
-        close = gaps_m[:, 0] <= density.tolerance_m(lines, _JOIN)[candidates[:, 0]]
+        close = gaps_m[:, 0] <= tolerance_m(lines, _JOIN)[candidates[:, 0]]
         labels[left[close]] = candidates[close, 0]
 
 
@@ -152,22 +165,21 @@ def _expel(labels: np.ndarray, shapes: np.ndarray, lines: np.ndarray, min_voyage
     for line, rows in zip(lines, groups(labels), strict=True):
         gaps_m = distances.to_one(distances.FRECHET, shapes[rows], line)
         usual_m = max(3 * np.median(gaps_m), np.sort(gaps_m)[min_voyages - 1])
-        labels[rows[gaps_m > max(usual_m, density.tolerance_m(line, density.TIGHT))]] = -1
+        labels[rows[gaps_m > max(usual_m, tolerance_m(line, TIGHT))]] = -1
 
 
-def _report(
-    found: Found, scales: list[float], k_distance: np.ndarray, error_m: float, settings: RouteSettings
-) -> Found:
+def _report(found: Found, scales: list[float], k_distance: np.ndarray, error_m: float, settings: GruSettings) -> Found:
     unit = "" if settings.preset == "paper" else " m"
-    summary = [f"The auto-encoder rebuilds the median voyage to within {error_m:,.0f} m."]
+    summary: list[str] = [say("The auto-encoder rebuilds the median voyage to within {m:,.0f} m.", m=error_m)]
     low, high = (
         f"{eps:,.0f}" if eps >= 100 else f"{eps:.3g}" for eps in (min(scales, default=0), max(scales, default=0))
     )
     if len(scales) > 1:
-        summary.append(f"DBSCAN found the routes at eps from {low} to {high}{unit}, chosen from the data.")
+        summary.append(
+            say("DBSCAN found the routes at eps from {low} to {high}, chosen from the data.", low=low, high=high + unit)
+        )
     elif scales:
-        summary.append(f"DBSCAN ran with eps {low}{unit}, {'as set' if settings.eps else 'chosen from the data'}.")
-    marks = [{"label": "eps", "y": eps} for eps in sorted({*scales[:1], *scales[-1:]})]
-    chosen: dict[str, Any] = {"eps": scales, "rebuild_error_m": error_m}
-    plot = k_distance_plot(k_distance, "Voyages", unit.strip(), marks)
-    return replace(found, summary=summary, plots=[plot], chosen=chosen)
+        summary.append(eps_in_words(low + unit, bool(settings.eps)))
+    marks: list[Mark] = [{"label": "eps", "y": eps} for eps in sorted({*scales[:1], *scales[-1:]})]
+    plot = k_distance_plot(k_distance, say("Voyages"), unit.strip(), marks)
+    return replace(found, summary=summary, plots=[plot], chosen={"eps": scales, "rebuild_error_m": error_m})

@@ -10,11 +10,12 @@ from scipy.spatial import KDTree
 from sklearn.cluster import DBSCAN
 
 from ....base.progress import Progress
+from ....base.words import say
 from ....geo import distances
-from ....tracks.water import Water
-from ...paths import Found, Paths, Route, Stretches, groups, sample
-from ...plots import k_distance_plot
-from ...steps import RouteSettings
+from ....tracks.ranges import groups, sample
+from ...paths import Found, Paths, Route, Search, Stretches
+from ...plots import eps_in_words, k_distance_plot
+from ...settings import MdSettings
 from . import lanes, pieces
 
 COARSE = 3
@@ -41,7 +42,8 @@ class _Clustering:
         return float(np.mean(self.clusters >= 0))
 
 
-def find(paths: Paths, water: Water, settings: RouteSettings, progress: Progress) -> Found:
+def find(search: Search, settings: MdSettings, progress: Progress) -> Found:
+    paths, water = search.paths, search.water
     progress(0.0, "Clustering sub-trajectories")
     chosen = _cluster(paths, settings, 1)
     if settings.eps_m is None and not (chosen and chosen.share >= _ENOUGH):
@@ -66,16 +68,18 @@ def find(paths: Paths, water: Water, settings: RouteSettings, progress: Progress
 
     linked = lanes.link(share_out(lines)[0], paths, water, reach_m)
     routes, left = share_out([route.line for route in lanes.without_stubs(linked, paths, reach_m)])
-    summary = [
-        f"Turns over {cutting.turn_deg_min:.3g}°/min and speed changes over {cutting.speed_kn_min:.2g} kn/min cut "
-        f"the voyages into {len(every):,} sub-trajectories of up to {cutting.longest_m:,.0f} m.",
-        f"DBSCAN ran with eps {eps_m:,.0f} m, {'as set' if settings.eps_m else 'chosen from the data'}.",
-    ]
-    plot = k_distance_plot(chosen.k_distance, "Sub-trajectories", "m", [{"label": "eps", "y": eps_m}])
+    cuts = say(
+        "Turns over {turn_deg_min:.3g}°/min and speed changes over {speed_kn_min:.2g} kn/min cut "
+        "the voyages into {n:,} sub-trajectories of up to {longest_m:,.0f} m.",
+        n=len(every),
+        **asdict(cutting),
+    )
+    summary: list[str] = [cuts, eps_in_words(f"{eps_m:,.0f} m", bool(settings.eps_m))]
+    plot = k_distance_plot(chosen.k_distance, say("Sub-trajectories"), "m", [{"label": "eps", "y": eps_m}])
     return Found(routes, left, summary, [plot], {"eps_m": eps_m, **asdict(cutting)})
 
 
-def _cluster(paths: Paths, settings: RouteSettings, coarseness: int) -> _Clustering | None:
+def _cluster(paths: Paths, settings: MdSettings, coarseness: int) -> _Clustering | None:
     """None where no piece has enough neighbours at any eps."""
     every, cutting = pieces.cut(paths, settings, coarseness)
     sampled = np.flatnonzero(np.isin(every.voyage, sample(np.arange(len(paths)), settings.max_sample, settings.seed)))
@@ -94,7 +98,7 @@ def _cluster(paths: Paths, settings: RouteSettings, coarseness: int) -> _Cluster
     return _Clustering(every, cutting, sampled, clusters, crowding, k_distance, eps_m)
 
 
-def _neighbours(some: Stretches, shapes: np.ndarray, settings: RouteSettings) -> tuple[np.ndarray, np.ndarray]:
+def _neighbours(some: Stretches, shapes: np.ndarray, settings: MdSettings) -> tuple[np.ndarray, np.ndarray]:
     """Each piece's nearest others and their TRACLUS distances: infinite where they can be no neighbours."""
     count = min(max(_CANDIDATES, 3 * settings.min_lns) + 1, len(some))
     ends = shapes[:, [0, -1]].reshape(len(shapes), -1)

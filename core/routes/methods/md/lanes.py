@@ -14,10 +14,11 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from ....base.progress import Progress
+from ....geo.polylines import arc_m, headings, stations, unit
+from ....tracks.ranges import true_runs
 from ....tracks.water import Water
-from ...paths import Paths, Route, Stretches, arc_m, stations, true_runs, unit
+from ...paths import Paths, Route, Stretches
 from ...refine import STEP_M, settle
-from ...sections import headings
 
 _SAME_WAY = np.cos(np.radians(35))
 _THINNEST = 0.2  # of its busiest point's traffic: where less goes on, a lane ends

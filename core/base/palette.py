@@ -1,0 +1,13 @@
+"""The colours that the map, the dock and the report share."""
+
+# Okabe and Ito's colours for colour-blind readers, without the yellow, which is lost on a light chart.
+# Routes, a plot's series, a gate's two directions and an event's two ships take them in this order.
+COLOURS = BLUE, RED, GREEN, PINK, ORANGE, SKY = "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"
+INK, GREY = "#22303c", "#8c8c8c"
+MAGENTA = "#a0289b"  # of zones, as charts draw regulated areas
+LAND, SHORE, BRIDGE = "#f1e9d2", "#8f866c", "#777777"
+_MAGMA = ("#fde2a3", "#fea772", "#f56b5c", "#cd4071", "#942c80", "#5a167e", "#1d1147")
+
+
+def density_colours(classes: int) -> list[str]:
+    return [_MAGMA[round(index * (len(_MAGMA) - 1) / (classes - 1))] for index in range(classes)]

@@ -1,0 +1,48 @@
+"""The settings that steps share: which traffic they look at, and which fixes make a leg."""
+
+from dataclasses import dataclass
+
+from .settings import Settings, setting
+from .steps import Port
+from .vessels import SHIP_TYPES
+
+
+@dataclass(frozen=True)
+class ScopeSettings(Settings):
+    """With the port `AREA`. docs/scope.md says what each step makes of them."""
+
+    ship_types: tuple[str, ...] = setting(
+        (), "Ship types", "Take only ships of these types; all if none is chosen.", choices=SHIP_TYPES
+    )
+    start: str = setting("", "From", "Take only traffic from this date or time on (UTC).", editor="datetime")
+    end: str = setting(
+        "", "Until", "Take only traffic before this time, or to the end of this date (UTC).", editor="datetime"
+    )
+    bbox: str = setting("", "Area", "Take only traffic within west,south,east,north, in degrees.", editor="bbox")
+
+
+AREA = Port("area", "polygons", "Area polygons", "Take only traffic in these polygons.", ("--area",), optional=True)
+
+
+@dataclass(frozen=True)
+class LegSettings(Settings):
+    """Loading sets them for the study, and any later step may overrule them."""
+
+    gap_min: float = setting(
+        30.0,
+        "Longest gap",
+        "A longer silence ends a voyage, and nothing is counted or found across it.",
+        unit="min",
+        within=(0.1, 10_080),
+        advanced=True,
+        inherited=True,
+    )
+    unseen_min: float = setting(
+        5.0,
+        "Longest trusted leg",
+        "A leg that takes longer than this, and is over 1 km long, is unobserved: it may cut across land.",
+        unit="min",
+        within=(0.1, 10_080),
+        advanced=True,
+        inherited=True,
+    )

@@ -1,0 +1,83 @@
+"""Sentences that can be translated after they were put together.
+
+A `Text` is its English sentence, which the command prints and files keep. It also remembers its template and values,
+so the dock can show it in the analyst's language. `scripts/translations.py` lists the calls that mark a text.
+"""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import reduce
+from operator import getitem
+from typing import Any
+
+FLAG = re.compile(r" \(--[^()]*\)")
+"""A sentence names a setting by its label, and adds its flag in brackets for the command line alone."""
+
+
+class Text(str):
+    template: str
+    values: dict[str, Any]
+
+
+def say(template: str, /, **values: Any) -> Text:
+    """Among the values, only a `Text` is translated: what users have named stays as it is."""
+    if isinstance(template, Text):
+        return template
+    text = Text(template.format(**values) if values else template)
+    text.template = template
+    text.values = {
+        name: value if isinstance(value, str | int | float) else _plain(value) for name, value in values.items()
+    }
+    return text
+
+
+def counted(one: str, several: str, n: int) -> Text:
+    return say(one if n == 1 else several, n=n)
+
+
+def joined(parts: Iterable[str], separator: str = ", ") -> Text:
+    values = {f"part{number}": part for number, part in enumerate(parts)}
+    return say(separator.join(f"{{{name}}}" for name in values), **values)
+
+
+def in_words(value: Any, translate: Callable[[str], str] = str) -> Any:
+    """A `Text` as the dock and the report show it, without flags. Any other value comes back as it is."""
+    if not isinstance(value, Text):
+        return value
+    template = FLAG.sub("", translate(value.template))
+    values = {name: in_words(one, translate) for name, one in value.values.items()}
+    return template.format(**values) if values else template
+
+
+def to_json(record: Mapping[str, Any], indent: int | None = None) -> str:
+    """Plain JSON in English, with one more key: `wording` gives the place, template and values of each `Text`."""
+    return json.dumps(_worded(record), indent=indent, default=str)
+
+
+def from_json(text: str | bytes) -> Any:
+    return _restored(json.loads(text))
+
+
+def _plain(value: Any) -> Any:
+    """A number of numpy's as one of Python's; a path or an error as text."""
+    return value.item() if hasattr(value, "item") else str(value)
+
+
+def _worded(record: Mapping[str, Any]) -> Mapping[str, Any]:
+    wording = [[place, text.template, _worded(text.values)] for place, text in _texts(record, [])]
+    return {**record, "wording": wording} if wording else record
+
+
+def _texts(value: Any, place: list[str | int]) -> Iterator[tuple[list[str | int], Text]]:
+    if isinstance(value, Text):
+        yield place, value
+    elif isinstance(value, Mapping | list | tuple):
+        for key, item in value.items() if isinstance(value, Mapping) else enumerate(value):
+            yield from _texts(item, [*place, key])
+
+
+def _restored(record: dict[str, Any]) -> dict[str, Any]:
+    for (*within, key), template, values in record.pop("wording", ()):
+        reduce(getitem, within, record)[key] = say(template, **_restored(values))
+    return record

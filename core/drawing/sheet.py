@@ -1,0 +1,74 @@
+"""A map that fills the page's width, and what a result must say to have a section in the report."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import shapely
+from matplotlib.artist import Artist
+from matplotlib.figure import Figure
+
+from ..base.palette import INK
+from ..base.progress import Progress
+from ..files.chart import Chart
+from ..files.gis import read_layer
+from .figures import WIDTH_IN
+from .maps import Window, frame_map
+
+
+class MapSheet:
+    def __init__(self, window: Window, chart: Chart) -> None:
+        self.window, self.figure = (
+            window,
+            Figure((WIDTH_IN, (WIDTH_IN - 0.3) * window.shape + 0.6), layout="constrained"),
+        )
+        self.axes = self.figure.subplots()
+        self.key: list[Artist] = []
+        self._taken = [np.full(2, np.inf)]
+        frame_map(self.axes, window, chart)
+
+    def label(self, text: str, places: Any, colour: str) -> None:
+        """At the one of its places that is furthest from earlier labels; with no room, it is left off."""
+        inches = WIDTH_IN / (self.window.east - self.window.west) * np.array([1, 1 / self.window.squeeze])
+        shifts = np.array([(-1, 0.6), (1, -0.6), (1, 0.6), (-1, -0.6)]) * (0.06 + 0.045 * len(text))
+        options = (np.array(places, float)[:, None] * inches + shifts).reshape(-1, 2)
+        room = np.linalg.norm((options[:, None] - self._taken) * (0.65, 1), axis=2).min(axis=1)
+        best = int(np.argmax(np.minimum(room, 0.2)))
+        if room[best] < 0.13:
+            return
+        self._taken.append(options[best])
+        box = {"boxstyle": "round,pad=0.15", "facecolor": "#ffffffdd", "edgecolor": colour, "linewidth": 0.6}
+        x, y = options[best] / inches
+        self.axes.text(x, y, text, color=INK, fontsize=6.5, ha="center", va="center", bbox=box, zorder=10, clip_on=True)
+
+
+@dataclass(frozen=True)
+class Page:
+    """What a section's template may draw on."""
+
+    window: Window  # of the study's map
+    chart: Chart
+    progress: Progress
+
+
+class Section:
+    """A result's part of the report. `resources/report/NAME.html` is given it as `section`."""
+
+    has_own_map = False
+
+    def __init__(self, path: Path, record: Any, settings: Any) -> None:
+        self.path, self.record, self.settings = path, record, settings  # the last are the report's
+        self.shapes: list[shapely.Geometry] = []  # that the maps must show
+        self.headline: dict[str, int] = {}
+        self.summary: list[str] = []
+        self.read()
+
+    def read(self) -> None:
+        """Fill in the above."""
+
+    def rows(self, layer: str) -> list[Any]:
+        return read_layer(self.path, layer).rows()
+
+    def draw(self, sheet: MapSheet, alone: bool) -> None:
+        """On the study's map, or `alone` on its own."""

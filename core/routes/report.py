@@ -1,0 +1,43 @@
+"""Routes in a report."""
+
+import numpy as np
+import shapely
+from matplotlib.lines import Line2D
+
+from ..base.palette import BLUE, INK
+from ..drawing.maps import draw_arrow
+from ..drawing.sheet import MapSheet, Section
+from ..geo.area import brought_near
+from ..geo.dateline import near
+from .ranking import RankSettings, ranked
+
+
+class RoutesSection(Section):
+    has_own_map = True
+
+    def read(self) -> None:
+        routes, count = ranked(self.path, self.settings.rank_by), self.settings.max_routes
+        self.routes, self.others = routes[:count], routes[count:]
+        self.shapes = [shapely.LineString(route["points"]) for route in self.routes]
+        self.headline = {"Routes": len(routes)}
+        self.ranking = RankSettings.specs()[0].choices[self.settings.rank_by].lower()
+
+    def draw(self, sheet: MapSheet, alone: bool) -> None:
+        axes, window = sheet.axes, sheet.window
+        most = max((route["n_voyages"] for route in self.routes), default=1)
+        for route, shape in zip(self.routes, self.shapes, strict=True):
+            line, colour = brought_near(shape, window.middle), route["colour"]
+            width = 0.5 + 1.7 * np.sqrt(route["n_voyages"] / most)
+            axes.plot(*shapely.get_coordinates(line).T, color=colour, linewidth=width, solid_capstyle="round", zorder=4)
+            if line.length > (window.north - window.south) / 25:
+                start, end = shapely.get_coordinates(shapely.line_interpolate_point(line, [0.69, 0.7], normalized=True))
+                draw_arrow(axes, start, end, colour, 8 + 3 * width)
+        named = {name for route in self.routes for name in (route["from_end"], route["to_end"]) if alone}
+        for end in (end for end in self.rows("route_ends") if end["name"] in named):
+            place = near(end["shape"].x, window.middle), end["shape"].y
+            axes.plot(*place, "o", color="white", markeredgecolor=INK, markeredgewidth=0.7, markersize=3, zorder=9)
+            sheet.label(end["name"], [place], "none")
+        sheet.key += [Line2D([], [], color=BLUE, linewidth=2, label="Route; width follows traffic")] * bool(self.routes)
+
+
+section = RoutesSection

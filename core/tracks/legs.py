@@ -1,0 +1,82 @@
+"""What a leg is. Leg `i` runs from fix `i` to the next, and every step asks here whether it exists and was seen."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..base.scope import LegSettings
+from ..base.words import Text, say
+from ..geo.geodesy import distance_m, knots, to_xyz
+from .table import Tracks
+
+SPARSE_S = 45.0  # a longer leg can hide a touch at a dock
+CALL_HIDDEN_S = 240.0  # a longer leg can hide a whole call, or a turn
+UNHEARD_S = 600.0  # on a longer leg no manoeuvre is judged, however far the analyst trusts its line
+_SHORT_M = 1000.0
+
+
+def are_joined(same_track: np.ndarray, leg_s: np.ndarray, settings: LegSettings) -> np.ndarray:
+    return np.asarray(same_track & (leg_s <= 60 * settings.gap_min))
+
+
+def is_observed(leg_s: np.ndarray, leg_m: np.ndarray, unseen_s: float) -> np.ndarray:
+    """A leg that takes longer than `unseen_s` and is over 1 km long may have gone any way."""
+    return np.asarray((leg_s <= unseen_s) | (leg_m <= _SHORT_M))
+
+
+def unobserved_advice(settings: LegSettings) -> Text:
+    return say(
+        "A leg is unobserved if it is over 1 km and {minutes:g} min; "
+        "for sparse AIS raise 'Longest trusted leg' (--unseen-min).",
+        minutes=settings.unseen_min,
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Legs:
+    """Each array has one value per fix. Where no leg is joined to it, that is 0 or False."""
+
+    tracks: Tracks
+    settings: LegSettings
+
+    @cached_property
+    def joined(self) -> np.ndarray:
+        same_run = np.ones(len(self.tracks.time_s), bool)
+        same_run[self.tracks.offsets[1:] - 1] = False
+        return are_joined(same_run, np.diff(self.tracks.time_s, append=0), self.settings)
+
+    @cached_property
+    def sailing(self) -> np.ndarray:
+        """Within a voyage."""
+        voyage_id = self.tracks.voyage_id
+        return np.asarray(self.joined & (voyage_id >= 0) & (np.diff(voyage_id, append=-1) == 0))
+
+    @cached_property
+    def xyz(self) -> np.ndarray:
+        return to_xyz(self.tracks.lon, self.tracks.lat)
+
+    @property
+    def seconds(self) -> np.ndarray:
+        return np.where(self.joined, np.diff(self.tracks.time_s, append=0), 0)
+
+    @cached_property
+    def metres(self) -> np.ndarray:
+        return np.where(self.joined, np.linalg.norm(np.diff(self.xyz, axis=0, append=self.xyz[-1:]), axis=1), 0)
+
+    @cached_property
+    def knots(self) -> np.ndarray:
+        """The least speed that gets a ship from each fix to the next."""
+        return knots(self.metres, self.seconds).astype(np.float32)
+
+    @cached_property
+    def observed(self) -> np.ndarray:
+        return np.asarray(self.joined & is_observed(self.seconds, self.metres, 60 * self.settings.unseen_min))
+
+    def observed_among(self, legs: np.ndarray) -> np.ndarray:
+        """As `observed` for these joined legs, without measuring the others."""
+        lon, lat, time_s = self.tracks.lon, self.tracks.lat, self.tracks.time_s
+        leg_m = distance_m(lon[legs], lat[legs], lon[legs + 1], lat[legs + 1])
+        return is_observed(time_s[legs + 1] - time_s[legs], leg_m, 60 * self.settings.unseen_min)

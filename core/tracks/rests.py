@@ -1,0 +1,153 @@
+"""When a ship is at rest. The answers differ because the questions do: a ferry's call ends a voyage, but no transit.
+
+halted_legs   ends a voyage
+moored_legs   ends a transit
+is_under_way  tells a crossing of a gate from a swing across it
+Calls         tells a call at a dock from a turn in the fairway
+from_dock     is what the classifier has learnt of docks
+
+scipy and numba are imported where they are used: loading them would slow the import and the gates noticeably.
+"""
+
+import numpy as np
+
+from ..geo.geodesy import KNOT_MS, wrap_deg
+from .legs import SPARSE_S, Legs
+from .motion import HALF_WINDOW_S, Headway
+from .ranges import Spans, chains
+from .table import Tracks
+
+STOPPED_KN = 0.5
+UNDER_WAY_KN = 2.0  # about the least speed at which a ship steers
+SWING_M = 1000.0  # wider than any ship's circle at anchor
+CALL_S = 120.0  # ferries dock for about three minutes
+DOCK_M = 150.0
+MOORED_M, _MOORED_S = 100.0, 600.0  # a ship that keeps this close for this long has ended its passage
+_DERIVED_KN = 4.0  # more than the jitter of a berthed ship makes of a speed taken from positions
+_DIP_DEPTH, _DIP_LEGS, _FLIP_M = 3.0, 3, 100.0
+_FAST_KN, _FAST_DERIVED_KN = 0.15, 0.3  # a ship that is made fast reports 0.0 or 0.1 kn; one that swings drifts
+_FAST_SHARE, _SWINGING_DEG_S = 0.6, 0.2
+_LEARNT_DOCK_S, _LEARNT_DOCK_M = 480.0, 600.0  # longer than a swing on the spot takes. A change needs a new model.
+
+
+def is_under_way(tracks: Tracks) -> np.ndarray:
+    return np.asarray((tracks.voyage_id >= 0) | (tracks.sog >= np.where(tracks.derived, _DERIVED_KN, UNDER_WAY_KN)))
+
+
+def moored_legs(legs: Legs) -> np.ndarray:
+    from ..geo.distances import strides
+
+    time_s = legs.tracks.time_s
+    marks = np.flatnonzero(strides(legs.tracks.offsets, legs.xyz, MOORED_M))
+    lasts = np.append(marks[1:], len(time_s)) - 1
+    moored = np.repeat(time_s[lasts] - time_s[marks] >= _MOORED_S, lasts - marks + 1)
+    moored[lasts] = False
+    return np.asarray(moored | ((legs.seconds >= _MOORED_S) & (legs.knots < STOPPED_KN)))
+
+
+def from_dock(legs: Legs, speed: np.ndarray) -> np.ndarray:
+    """From 0 at a fix where some ship has lain moored, to 1 far from any such place."""
+    from scipy.spatial import KDTree
+
+    time_s, (starts, stops) = legs.tracks.time_s, chains(speed < STOPPED_KN, legs.seconds > 0)
+    moorings = ((starts + stops) // 2)[time_s[stops - 1] - time_s[starts] >= _LEARNT_DOCK_S]
+    distance_m = KDTree(legs.xyz[moorings]).query(legs.xyz, eps=0.02, distance_upper_bound=_LEARNT_DOCK_M)[0]
+    return np.asarray(np.minimum(distance_m / _LEARNT_DOCK_M, 1), np.float32)
+
+
+class Calls:
+    """The spells in which a ship is stopped, and for most of the time neither drifts nor swings."""
+
+    def __init__(self, legs: Legs, speed: np.ndarray) -> None:
+        from scipy.spatial import KDTree
+
+        self._xyz, tracks = legs.xyz, legs.tracks
+        leg_s = np.where(legs.observed, legs.seconds, 0)
+        stood = (leg_s > SPARSE_S) & (legs.knots < STOPPED_KN)
+        starts, stops = chains((speed < STOPPED_KN) | stood | np.roll(stood, 1), legs.observed)
+        sparse = np.maximum(leg_s, np.roll(leg_s, 1)) > SPARSE_S
+        swinging = np.abs(wrap_deg(np.diff(tracks.heading, append=0))) > np.maximum(_SWINGING_DEG_S * leg_s, 2)
+        drifting = ~(_drift_kn(tracks, speed) < np.where(tracks.derived, _FAST_DERIVED_KN, _FAST_KN))
+        fast = ~np.where(sparse, swinging & np.roll(swinging, 1), swinging | drifting)
+        count = np.append(0, np.cumsum(fast))
+        share = (count[stops] - count[starts]) / (stops - starts)
+        before, after = starts - legs.observed[starts - 1], stops - 1 + legs.observed[stops - 1]
+        at_most_s = tracks.time_s[after] - tracks.time_s[before]
+        kept = share >= _FAST_SHARE
+        self._starts, self._stops, self._at_most_s = starts[kept], stops[kept], at_most_s[kept]
+        seen_s = tracks.time_s[self._stops - 1] - tracks.time_s[self._starts]
+        self._docks = KDTree(np.unique(np.round(legs.xyz[self._starts[seen_s >= CALL_S]], -1), axis=0))
+
+    def longest_s(self, firsts: np.ndarray, lasts: np.ndarray) -> np.ndarray:
+        """The longest that a ship may have lain fast strictly between these fixes."""
+        low, high = np.searchsorted(self._starts, firsts, "right"), np.searchsorted(self._stops, lasts, "right")
+        longest = np.maximum.reduceat(np.append(self._at_most_s, 0), np.column_stack([low, high]).ravel())[::2]
+        return np.where(high > low, longest, 0)
+
+    def to_dock_m(self, fixes: np.ndarray) -> np.ndarray:
+        """How far these fixes are from the nearest place where any ship, at any time, has lain."""
+        return np.asarray(self._docks.query(self._xyz[fixes])[0])
+
+
+def _drift_kn(tracks: Tracks, speed: np.ndarray) -> np.ndarray:
+    """Speed less the noise of a receiver at rest, whose courses point every way and so cancel out."""
+    from scipy.ndimage import uniform_filter1d
+
+    slow = np.flatnonzero((speed < STOPPED_KN) & ~tracks.derived)
+    velocity = speed[slow] * np.exp(1j * np.radians(np.nan_to_num(tracks.cog[slow])))
+    drift = speed.copy()
+    drift[slow] = np.minimum(drift[slow], np.abs(uniform_filter1d(velocity, 3)))
+    return drift
+
+
+def halted_legs(headway: Headway, knots: np.ndarray, reported_kn: np.ndarray, stop_kn: float) -> np.ndarray:
+    """For each leg, whether the ship stopped on it, however briefly."""
+    crawl_kn = max(UNDER_WAY_KN, 2 * stop_kn) if stop_kn else 0.0
+    halted = (knots < stop_kn) | _back_and_forth(headway, stop_kn)
+    # Where both ends report headway, a short chord means a tight turn.
+    halted &= ~(np.minimum(reported_kn[:-1], reported_kn[1:]) > crawl_kn) | _lasting(halted)
+
+    # A reported stop counts unless the positions gainsay it. A single one is put on its slower leg.
+    still = reported_kn < stop_kn
+    halted |= still[:-1] & still[1:] & (knots < 2 * crawl_kn)
+    padded = np.pad(np.where(headway.joined, knots, np.inf), 1, constant_values=np.inf)
+    before, after = padded[:-1], padded[1:]
+    lone = np.flatnonzero(still & ~np.append(halted, False) & ~np.append(False, halted))
+    lone = lone[np.isfinite(before[lone] + after[lone]) & (np.minimum(before, after)[lone] < 2 * crawl_kn)]
+    halted[lone - (before[lone] <= after[lone])] = True
+
+    # Between sparse fixes with no speed, a call at a dock shows only as a dip.
+    unreported = np.isnan(reported_kn[:-1]) | np.isnan(reported_kn[1:])
+    dips = np.flatnonzero(unreported & ~halted & (knots < crawl_kn) & (headway.seconds >= HALF_WINDOW_S))
+    (top_before, low_before), (top_after, low_after) = (_nearby(headway, knots, dips, side) for side in (-1, 1))
+    deep = np.minimum(top_before, top_after) > _DIP_DEPTH * knots[dips]
+    halted[dips[deep & (knots[dips] <= np.minimum(low_before, low_after))]] = True
+    return np.asarray(halted)
+
+
+def _back_and_forth(headway: Headway, stop_kn: float) -> np.ndarray:
+    """Pairs of short legs that get nowhere: a berthed ship's fixes can flip between two antennas."""
+    short = headway.joined & (headway.metres < _FLIP_M) & (headway.seconds >= HALF_WINDOW_S)
+    first = np.flatnonzero(short[:-1] & short[1:])
+    first = first[headway.between(first, first + 2) < stop_kn * KNOT_MS * headway.seconds_between(first, first + 2)]
+    flips = np.zeros_like(short)
+    flips[first] = flips[first + 1] = True
+    return flips
+
+
+def _lasting(halted: np.ndarray) -> np.ndarray:
+    """The legs of halts that go on for three legs or more, whatever speed a stuck sensor reports."""
+    halts, lasting = Spans.of(halted), np.zeros_like(halted)
+    lasting[halts[halts.last - halts.first >= 3].legs()] = True
+    return lasting
+
+
+def _nearby(headway: Headway, knots: np.ndarray, legs: np.ndarray, side: int) -> tuple[np.ndarray, np.ndarray]:
+    """The highest and the lowest speed on the next few joined legs to one side."""
+    top, low, unbroken = np.zeros(len(legs)), np.full(len(legs), np.inf), np.ones(len(legs), bool)
+    for step in range(1, _DIP_LEGS + 1):
+        other = legs + side * step
+        unbroken &= (other >= 0) & (other < len(knots)) & headway.joined.take(other, mode="clip")
+        speed = np.where(unbroken, knots.take(other, mode="clip"), np.nan)
+        top, low = np.fmax(top, speed), np.fmin(low, speed)
+    return top, low

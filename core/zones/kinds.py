@@ -1,0 +1,79 @@
+"""Every kind of violation. The zone form, the map, the review, exports and the report all work from this list."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from ..base.palette import BLUE, GREEN, ORANGE, RED
+from ..base.words import say
+from .fields import MAXIMUM, MINIMUM, YES_NO, ZoneField
+
+
+@dataclass(frozen=True)
+class Kind:
+    """Its `module`, below `core`, has `detect(scene)`, which gives the events in a zone that sets any of its fields.
+
+    Where the classifier scores the kind, `measure(scene, event, fixes)` holds a candidate to the same limits.
+    A speed kind also has `limits(scene)`, for the plot.
+    """
+
+    key: str
+    words: str
+    measure: str  # what an event's `value` is
+    unit: str
+    marker: tuple[str, str, float]  # colour, QGIS's shape and size: a shape too, for colour-blind readers
+    plot: Literal["speed", "course", "gap_m"]  # the evidence to show first
+    module: str
+    fields: Sequence[ZoneField]
+
+
+_KINDS = [
+    Kind(
+        "overspeed",
+        say("Too fast"),
+        "Speed held",
+        "kn",
+        (RED, "equilateral_triangle", 4.2),
+        "speed",
+        "rules.kinds.overspeed",
+        [
+            ZoneField("max_kn", "Speed limit (kn)", MAXIMUM, "at most {value:.3g} kn"),
+            ZoneField("max_up_kn", "Upbound at most (kn)", MAXIMUM, "upbound at most {value:.3g} kn", True),
+            ZoneField("max_dn_kn", "Downbound at most (kn)", MAXIMUM, "downbound at most {value:.3g} kn", True),
+        ],
+    ),
+    Kind(
+        "underspeed",
+        say("Too slow"),
+        "Speed held",
+        "kn",
+        (BLUE, "square", 2.7),
+        "speed",
+        "rules.kinds.underspeed",
+        [
+            ZoneField("min_up_kn", "Upbound at least (kn)", MINIMUM, "upbound at least {value:.3g} kn", True),
+            ZoneField("min_dn_kn", "Downbound at least (kn)", MINIMUM, "downbound at least {value:.3g} kn", True),
+        ],
+    ),
+    Kind(
+        "u_turn",
+        say("U-turn"),
+        "Angle turned",
+        "°",
+        (GREEN, "diamond", 3.8),
+        "course",
+        "rules.kinds.u_turn",
+        [ZoneField("no_turning", "No U-turns", YES_NO, "no U-turns")],
+    ),
+    Kind(
+        "overtaking",
+        say("Overtaking"),
+        "Closest distance",
+        "m",
+        (ORANGE, "circle", 3.0),
+        "gap_m",
+        "rules.kinds.overtaking",
+        [ZoneField("no_passing", "No overtaking", YES_NO, "no overtaking")],
+    ),
+]
+KINDS = {kind.key: kind for kind in _KINDS}
