@@ -20,7 +20,24 @@ from . import limits
 
 WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 PARQUET = {".parquet", ".geoparquet", ".pq"}
-LAYERS = ".gpkg .shp .geojson .geojsonl .geojsons .json .fgb .gdb .kml .kmz .gml .gpx .sqlite .tab .mif .vrt".split()
+LAYERS = [
+    ".gpkg",
+    ".shp",
+    ".geojson",
+    ".geojsonl",
+    ".geojsons",
+    ".json",
+    ".fgb",
+    ".gdb",
+    ".kml",
+    ".kmz",
+    ".gml",
+    ".gpx",
+    ".sqlite",
+    ".tab",
+    ".mif",
+    ".vrt",
+]
 # What lies beside the data in a supplier's folder or archive.
 _COMPANIONS = {".dbf", ".shx", ".prj", ".cpg", ".qix", ".sbn", ".sbx", ".qml", ".qmd", ".qgs", ".qgz", ".xml", ".xsd"}
 _COMPANIONS |= {".gfs", ".csvt", ".md", ".pdf", ".doc", ".docx", ".htm", ".html", ".png", ".jpg", ".ini", ".db"}

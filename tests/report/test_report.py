@@ -2,43 +2,19 @@ import base64
 import io
 import shlex
 import shutil
-from html.parser import HTMLParser
 from xml.etree import ElementTree
 
 import pytest
 import shapely
 from fleet import Fleet, rows_of, straight, write_layer
 from matplotlib.image import imread
+from page import Page
 
 from sealane.core.base.errors import UserError
 from sealane.core.cli import execute
 from sealane.core.violations.review.result import Review, event_of
 
 HOSTILE = "<script>x</script>&'\"$a^$ {{7*7}} 东河"
-
-
-class Page(HTMLParser):
-    """A report as a browser would take it apart."""
-
-    def __init__(self, path):
-        super().__init__()
-        self.tags, self.rows, self.texts, self.commands = [], [], [], []
-        self.feed(path.read_text("utf-8"))
-        self.text = " ".join(" ".join(self.texts).split())
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.append((tag, dict(attributes)))
-        self.rows += [[]] * (tag == "tr")
-
-    def handle_data(self, data):
-        self.texts.append(data)
-        if data.strip() and self.lasttag == "pre":
-            self.commands.append(data)
-        if data.strip() and self.lasttag in ("td", "i", "a") and self.rows:
-            self.rows[-1].append(data.strip())
-
-    def count(self, wanted):
-        return sum(tag == wanted for tag, _ in self.tags)
 
 
 def build(folder, lon=4.0):

@@ -39,9 +39,7 @@ def test_the_compiled_file_says_what_the_source_file_does(tmp_path):
 
 def test_a_translation_keeps_its_placeholders():
     for text, translation in CHINESE.items():
-        assert set(re.findall(r"\{[^}]*\}|[{}]", translation)) == set(
-            re.findall(r"\{[^}]*\}|[{}]", text)
-        ), text
+        assert set(re.findall(r"\{[^}]*\}|[{}]", translation)) == set(re.findall(r"\{[^}]*\}|[{}]", text)), text
 
 
 def test_a_sentence_is_in_chinese():

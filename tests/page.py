@@ -1,0 +1,27 @@
+"""Reading a report."""
+
+from html.parser import HTMLParser
+
+
+class Page(HTMLParser):
+    """A report as a browser would take it apart."""
+
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.rows, self.texts, self.commands = [], [], [], []
+        self.feed(path.read_text("utf-8"))
+        self.text = " ".join(" ".join(self.texts).split())
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+        self.rows += [[]] * (tag == "tr")
+
+    def handle_data(self, data):
+        self.texts.append(data)
+        if data.strip() and self.lasttag == "pre":
+            self.commands.append(data)
+        if data.strip() and self.lasttag in ("td", "i", "a") and self.rows:
+            self.rows[-1].append(data.strip())
+
+    def count(self, wanted):
+        return sum(tag == wanted for tag, _ in self.tags)

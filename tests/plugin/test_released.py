@@ -1,0 +1,167 @@
+"""The two promises to users of release 0.1.0: what they stored opens whole, and what its docs show still runs."""
+
+import json
+import re
+import shlex
+import shutil
+import subprocess
+
+import pyogrio
+import pytest
+from elsewhere import ROOT, play_in
+from fleet import rows_of, sealane
+from page import Page
+from qgis.core import QgsApplication, QgsProject
+
+from sealane.core.cli import _parser
+from sealane.core.simulation.scene import simulate
+from sealane.core.zones.reading import read_zones
+
+RELEASE = "9981bba"
+RESULT_FILES = "voyages.gpkg", "routes.gpkg", "violations.gpkg", "gates.gpkg"
+
+
+@pytest.fixture(scope="module")
+def release(tmp_path_factory):
+    if subprocess.run(["git", "cat-file", "-e", RELEASE], cwd=ROOT, capture_output=True).returncode:
+        pytest.skip(f"needs a clone whose history reaches {RELEASE}")
+    folder = tmp_path_factory.mktemp("release")
+    subprocess.run(["git", "archive", "-o", folder / "release.zip", RELEASE], cwd=ROOT, check=True)
+    shutil.unpack_archive(folder / "release.zip", folder / "sealane")
+    return folder / "sealane"
+
+
+@pytest.fixture(scope="module")
+def original(release, tmp_path_factory):
+    play_in(release, "store_a_study.py", OUT=(folder := tmp_path_factory.mktemp("stored")))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def noted(original):
+    return json.loads((original / "noted.json").read_text())
+
+
+@pytest.fixture
+def study(original, tmp_path):
+    """A copy, with the project that shows it."""
+    return shutil.copytree(original, tmp_path / "stored") / "study"
+
+
+def cells(path, layer, *names):
+    return [[row[name] for name in names] for row in rows_of(path, layer)]
+
+
+@pytest.mark.parametrize("by_project", [False, True])
+def test_the_dock_opens_all_of_a_stored_study(robot, study, noted, by_project):
+    if by_project:
+        assert QgsProject.instance().read(str(study.parent / "project.qgz"))
+    else:
+        robot.context.open_study(study)
+    assert robot.context.study.folder == study and sorted(robot.layer_names()) == sorted(noted["layers"])
+    assert all(layer.isValid() for layer in QgsProject.instance().mapLayers().values())
+    review = robot.panel("ReviewPanel")
+    assert review.review.compliance()["rows"] == noted["compliance"]
+    assert [(row["verdict"], row["note"]) for row in review.model.rows[:2]] == [
+        ("confirmed", "Seen on radar"),
+        ("dismissed", None),
+    ]
+    robot.click_row(review.table, 1)
+    assert "Came from astern" in robot.text(review) and len(review.replay.marks) == 2
+    assert robot.panel("ZonesPanel").form.rules() == read_zones(study / "zones.gpkg")[0].rules
+    assert robot.panel("ZonesPanel").list.item(0).text() == "Bridge 桥"
+    assert robot.panel("GatesPanel").drawn.list.item(0).text() == "Gate 1"
+    assert "Crossings: " in robot.text(robot.panel("GatesPanel"))
+    assert robot.panel("MainRoutesPanel").table.model().rowCount() == len(rows_of(study / "routes.gpkg", "routes")) > 0
+    assert robot.panel("ViolationsPanel").model.findText("spring") >= 0
+
+
+def test_a_stored_result_goes_stale_when_its_zone_is_changed(robot, study):
+    robot.context.open_study(study)
+    robot.panel("ZonesPanel").zones.change(1, {"max_up_kn": 14})
+    assert robot.context.layer("violations") is None and robot.context.layer("crossings") is not None
+
+
+def test_every_stored_layer_is_exported_and_reported_whole(study, tmp_path):
+    for file in RESULT_FILES:
+        for layer, _ in pyogrio.list_layers(study / file):
+            if not layer.startswith("sealane_"):
+                sealane("export", study / file, "--layer", layer, "-o", tmp_path / f"{layer}.gpkg")
+                stored, exported = rows_of(study / file, layer), rows_of(tmp_path / f"{layer}.gpkg", layer)
+                assert [{name: new[name] for name in old} for old, new in zip(stored, exported, strict=True)] == stored
+    sealane("report", study, "-o", tmp_path / "report.html")
+    page = Page(tmp_path / "report.html")
+    assert {"routes", "gates", "density", "violations", "V1"} <= {fields.get("id") for _, fields in page.tags}
+    assert "Seen on radar" in page.text and "Left out" not in page.text
+
+
+def test_stored_zones_gates_models_and_verdicts_give_the_same_results_again(original, study):
+    models = sorted(path.name for path in (study / "models").iterdir())
+    model = "--model", study / "models" / "spring.safetensors"
+    sealane("violations", study, "--zones", study / "zones.gpkg", *model, "-o", study / "violations.gpkg")
+    sealane("gates", study, "--gates", study / "gate_lines.gpkg", "-o", study / "gates.gpkg")
+    sealane("routes", study, "-o", study / "routes.gpkg", "--training-steps", 30)
+    assert sorted(path.name for path in (study / "models").iterdir()) == models, "the auto-encoder is reused"
+    for file, before, layer, *fields in [
+        ("violations.gpkg", "with-my-model.gpkg", "violations", "kind", "mmsi", "why", "score", "verdict", "note"),
+        ("gates.gpkg", "study/gates.gpkg", "crossings", "gate", "mmsi", "time", "direction"),
+        ("routes.gpkg", "study/routes.gpkg", "clusters", "voyage_id", "route_id"),
+    ]:
+        assert cells(study / file, layer, *fields) == cells(original / before, layer, *fields) != []
+    sealane("voyages", original / "0.csv", "-o", study, "--add")
+    assert rows_of(study / "voyages.gpkg", "voyages") == rows_of(original / "study" / "voyages.gpkg", "voyages")
+    for file in RESULT_FILES:
+        for layer, _ in pyogrio.list_layers(original / "study" / file):
+            old, new = (pyogrio.read_info(folder / file, layer) for folder in (original / "study", study))
+            assert set(zip(old["fields"], old["dtypes"], strict=True)) <= set(
+                zip(new["fields"], new["dtypes"], strict=True)
+            )
+
+
+def test_every_flag_parameter_choice_and_output_is_still_there(robot, noted):
+    (commands,) = (action.choices for action in _parser()._actions if action.dest == "step")
+    assert len(noted["flags"]) == len(noted["parameters"]) == 12
+    for name, flags in noted["flags"].items():
+        assert set(flags) <= set(commands[name]._option_string_actions)
+    for name, parameters in noted["parameters"].items():
+        algorithm = QgsApplication.processingRegistry().algorithmById(name)
+        assert set(noted["outputs"][name]) <= {output.name() for output in algorithm.outputDefinitions()}
+        known = {old["name"] for old in parameters}
+        for new in (one for one in algorithm.parameterDefinitions() if one.name() not in known):
+            assert new.checkValueIsAcceptable(None), f"{name} now needs {new.name()}"
+        for old in parameters:
+            new = algorithm.parameterDefinition(old["name"]).toVariantMap()
+            assert new["parameter_type"] == old["parameter_type"]
+            # Processing stores a choice as its number.
+            assert new.get("options", [])[: len(old.get("options", []))] == old.get("options", [])
+            assert old["parameter_type"] != "number" or new["min"] <= old["min"] <= old["max"] <= new["max"]
+
+
+def test_every_command_that_the_released_docs_show_runs(release, original, tmp_path, monkeypatch):
+    """On the made-up river, which takes the place of each file that they name."""
+    pages = [release / "README.md", *sorted((release / "docs").glob("*.md"))]
+    shown = [line for page in pages for line in re.findall(r"(?:^|`)sealane (\w+ [^`\n]+)", page.read_text(), re.M)]
+    assert len(shown) > 15
+    days, zones = [original / f"{day}.csv" for day in range(4)], original / "study" / "zones.gpkg"
+    stand_ins = {
+        r"(\S*new-york-week.csv.gz|2024/|week2/|/data/2024)": " ".join(map(str, days)),
+        r"(extra.csv.gz|ais.csv)": days[0],
+        r"(?<=--zones )\S+": zones,
+        "LINES": original / "study" / "gate_lines.gpkg",
+        r"/data/study": "study",
+        r"\[--method gru\|md\]": "--method md",
+        r"[][]": "",
+        r" --scheduler \S+": "",  # tests/voyages has the cluster
+        "--name spring": "--name autumn --training-steps 20 --no-compare",
+    }
+    monkeypatch.chdir(tmp_path)
+    for number, line in enumerate(shown):
+        for pattern, stand_in in stand_ins.items():
+            line = re.sub(pattern, str(stand_in), line)
+        if "--help" not in line:
+            study = shutil.copytree(original / "study", tmp_path / str(number))
+            assert sealane(*shlex.split(line.replace("STUDY", str(study))))["summary"], line
+
+    traffic = simulate(seed=1, rounds=2, interval_s=60)
+    assert traffic.tracks and traffic.polygon and traffic.rules and traffic.truth
+    assert [path.name for path in traffic.write(tmp_path)] == ["fixes.csv", "zones.geojson"]
