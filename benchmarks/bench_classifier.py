@@ -11,9 +11,9 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 import torch
-from lessons import harbour_lessons, harbour_zone, split
 from measure import DATA, ROOT, WORK, table
 
+from lessons import harbour_lessons, harbour_zone, split
 from sealane.core.base.study import Study
 from sealane.core.classifier.detector import judge
 from sealane.core.classifier.model_file import load_model

@@ -9,8 +9,8 @@ runpy.run_path(str(ROOT / "launch.py"))["load"]()
 
 import numpy as np  # noqa: E402
 import torch  # noqa: E402
-from lessons import harbour_lessons  # noqa: E402
 
+from lessons import harbour_lessons  # noqa: E402
 from sealane.core.base.progress import Progress  # noqa: E402
 from sealane.core.base.study import Study  # noqa: E402
 from sealane.core.classifier.model_file import SHIPPED, Model, save_model  # noqa: E402

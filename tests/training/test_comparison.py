@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from lessons import split
 from sklearn import metrics
 
+from lessons import split
 from sealane.core.simulation.scene import simulate
 from sealane.core.training import svm
 from sealane.core.training.comparison import confusion, figures
