@@ -6,8 +6,6 @@ selection of voyages is too long for a Windows command line). It reads back one 
 `base/words.py` adds to each how its sentences were put together.
 """
 
-from __future__ import annotations
-
 import argparse
 import io
 import json

@@ -1,7 +1,5 @@
 """The dock: the study at the top, a page for each stage of the work, progress and messages at the bottom."""
 
-from __future__ import annotations
-
 from html import escape
 from pathlib import Path
 

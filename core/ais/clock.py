@@ -1,7 +1,5 @@
 """Wall-clock times as UTC, clock changes included."""
 
-from __future__ import annotations
-
 from datetime import datetime, timedelta, tzinfo
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Which column means what: one table of names, whatever the supplier."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Sequence

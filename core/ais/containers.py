@@ -1,7 +1,5 @@
 """The formats that are no lines of text: workbooks, Parquet and GIS layers."""
 
-from __future__ import annotations
-
 import io
 import json
 import shutil

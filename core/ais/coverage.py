@@ -1,7 +1,5 @@
 """The time that the AIS really covers, as spans in milliseconds."""
 
-from __future__ import annotations
-
 import numpy as np
 
 # A quiet night is observed time; a missing day is not.

@@ -1,7 +1,5 @@
 """Open a file of any format as a sheet."""
 
-from __future__ import annotations
-
 import errno
 import lzma
 import zipfile

@@ -1,7 +1,5 @@
 """Raw NMEA logs. A row is one sentence; pyais decodes it."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Positions as longitude and latitude, from any unit or CRS."""
 
-from __future__ import annotations
-
 import numpy as np
 import pyarrow as pa
 

@@ -1,7 +1,5 @@
 """The `preview` step: a file's first rows, as they are and as they will be read."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice

@@ -1,7 +1,5 @@
 """One file's cells as rows of AIS, with a reason for each row that is left out."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator

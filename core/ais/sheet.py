@@ -1,7 +1,5 @@
 """What every format is opened as: named columns that come in batches."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """Ship types and kinds of station, from AIS codes or suppliers' words."""
 
-from __future__ import annotations
-
 import re
 
 # ITU-R M.1371, message 5; from 1001 on, the codes in NOAA's files of 2015 to 2017.

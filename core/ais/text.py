@@ -1,7 +1,5 @@
 """A text file as blocks of whole lines."""
 
-from __future__ import annotations
-
 import io
 from collections.abc import Generator
 

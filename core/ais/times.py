@@ -1,7 +1,5 @@
 """Cells as instants, however they were spelled. All times here are float milliseconds since 1970, NaN if unreadable."""
 
-from __future__ import annotations
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc

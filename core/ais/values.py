@@ -1,7 +1,5 @@
 """Cells as numbers, ids and points, however they were spelled."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Callable

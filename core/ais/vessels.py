@@ -1,7 +1,5 @@
 """What is known of each vessel: the value of each attribute that its rows give most often."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any

@@ -1,7 +1,5 @@
 """The `analyse` step."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from ..base.errors import TooFewVoyages

@@ -1,7 +1,5 @@
 """Declare a setting once; flags, Processing parameters and the dock's forms derive from it."""
 
-from __future__ import annotations
-
 import dataclasses
 from collections.abc import Mapping
 from typing import Any, Literal, TypeVar, cast, get_args, get_origin, get_type_hints

@@ -1,7 +1,5 @@
 """A step is declared once, and becomes a command, a Processing algorithm and a dock action."""
 
-from __future__ import annotations
-
 import importlib
 from collections.abc import Mapping
 from dataclasses import dataclass

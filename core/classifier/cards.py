@@ -1,7 +1,5 @@
 """A study's trained models, known by their cards. Needs only the standard library, so the dock can list them."""
 
-from __future__ import annotations
-
 import json
 from pathlib import Path
 from typing import Any, cast

@@ -1,7 +1,5 @@
 """The model at work: it scores the rules' events, and its windows merge into events of its own."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..rules.events import Event

@@ -1,7 +1,5 @@
 """A model is one safetensors file: the weights and normalisation, with a JSON card in its header."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The DCNN-LSTM, and the CNN and LSTM that it is compared with; each has about 34,000 parameters."""
 
-from __future__ import annotations
-
 import numpy as np
 import torch
 from torch import Tensor, nn

@@ -1,7 +1,5 @@
 """Sixteen minutes of a ship's motion round a moment, in terms that mean the same anywhere on Earth."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..geo.geodesy import KNOT_MS

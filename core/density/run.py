@@ -1,7 +1,5 @@
 """The `density` step."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass

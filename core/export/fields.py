@@ -1,7 +1,5 @@
 """Fit a layer's fields to formats that hold less than a GeoPackage, without losing anything."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from itertools import count
 from typing import Any

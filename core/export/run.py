@@ -1,7 +1,5 @@
 """The `export` step."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Write under a temporary name and rename when complete, so that a failed run spoils nothing."""
 
-from __future__ import annotations
-
 import os
 import shutil
 import tempfile

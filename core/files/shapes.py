@@ -1,7 +1,5 @@
 """A layer that the analyst supplies, such as zones, gates or an area: in degrees, valid and whole at the date line."""
 
-from __future__ import annotations
-
 import json
 from dataclasses import dataclass
 from pathlib import Path

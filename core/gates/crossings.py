@@ -1,7 +1,5 @@
 """Where tracks cross a gate. docs/traffic.md gives the rules and their reasons."""
 
-from __future__ import annotations
-
 import numpy as np
 import pyarrow as pa
 import shapely

@@ -1,7 +1,5 @@
 """Gates, and reading them from any line layer."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path

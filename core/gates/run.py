@@ -1,7 +1,5 @@
 """The `gates` step."""
 
-from __future__ import annotations
-
 from collections import Counter
 from pathlib import Path
 

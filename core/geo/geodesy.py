@@ -1,7 +1,5 @@
 """True metres anywhere on the WGS 84 ellipsoid, for arrays."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Share an amount along each leg among the cells of a grid."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The study as a whole: its fixes over time, and its map."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The `report` step."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from datetime import datetime, timezone

@@ -1,7 +1,5 @@
 """The band that holds 90% of a route's voyages."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

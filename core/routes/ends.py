@@ -1,7 +1,5 @@
 """Name the places where routes end, so that a route and its return read as a pair."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from itertools import count, product
 from string import ascii_uppercase

@@ -1,7 +1,5 @@
 """The layers of a routes result, each as its shapes and its columns."""
 
-from __future__ import annotations
-
 from collections import Counter
 from typing import Any
 

@@ -1,7 +1,5 @@
 """How far voyages get from the routes."""
 
-from __future__ import annotations
-
 import numpy as np
 from scipy.spatial import KDTree
 

@@ -4,8 +4,6 @@ A mean of tracks can lie on land, inside a bend or on an island that they pass o
 route is first threaded along really sailed legs, and then only eased towards the middle of the traffic.
 """
 
-from __future__ import annotations
-
 import numpy as np
 from numba import njit
 from scipy.ndimage import gaussian_filter1d

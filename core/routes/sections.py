@@ -1,7 +1,5 @@
 """Cross-sections of a route, and where each of its voyages crosses them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """All the rules of a zone at once, and the same rules held over the model's events."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace

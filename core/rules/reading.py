@@ -1,7 +1,5 @@
 """A study's traffic near the zones, a period at a time, so that memory stays bounded."""
 
-from __future__ import annotations
-
 import tempfile
 from collections import Counter
 from collections.abc import Iterator

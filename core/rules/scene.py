@@ -1,7 +1,5 @@
 """One zone and the traffic near it, with the rules that bind each fix."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace

@@ -1,7 +1,5 @@
 """From a ship's true motion to its AIS reports: uneven times, noise and lost messages."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """A scene: scripts played one after another in one waterway, as an AIS receiver would hear them."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass

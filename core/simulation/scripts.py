@@ -1,7 +1,5 @@
 """What ships do in a scene: the violations to plant, and the lawful manoeuvres that look like them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 

@@ -4,8 +4,6 @@ A place is `s` metres upstream along the centreline and `n` metres to the left o
 coordinates are complex numbers, east + i north, before the scene is turned and put on the Earth.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

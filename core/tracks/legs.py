@@ -1,7 +1,5 @@
 """What a leg is. Leg `i` runs from fix `i` to the next, and every step asks here whether it exists and was seen."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 

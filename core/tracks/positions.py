@@ -3,8 +3,6 @@
 A place on a track is a fix number with a fraction: 7.25 is a quarter of the way from fix 7 to 8.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

@@ -5,8 +5,6 @@ the cloud of fixes and an unbroken trail of them leads round instead, the route 
 thinly sailed waters there is no such trail, and the route stays as it is.
 """
 
-from __future__ import annotations
-
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components, dijkstra

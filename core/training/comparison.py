@@ -1,7 +1,5 @@
 """The paper's comparison: four models taught alike, and how each does on windows that it has not seen."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Iterator
 from functools import partial

@@ -1,7 +1,5 @@
 """Copies of tracks to learn from: heard less often and less well, or moved in time against each other."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

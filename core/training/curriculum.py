@@ -1,7 +1,5 @@
 """Lessons from simulated traffic."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """What a dismissal says about the events that the analyst has not reviewed."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Training a network on examples."""
 
-from __future__ import annotations
-
 import numpy as np
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits

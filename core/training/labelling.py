@@ -1,7 +1,5 @@
 """A study's own examples: its traffic in the zones, labelled by the rules and by the analyst."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 from numpy.random import Generator

@@ -1,7 +1,5 @@
 """The `train` step: fit the classifier to a study's rule labels and the analyst's verdicts."""
 
-from __future__ import annotations
-
 import copy
 import re
 import time

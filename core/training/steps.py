@@ -1,7 +1,5 @@
 """The step that fits the classifier to a study."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from ..base.scope import AREA, ScopeSettings

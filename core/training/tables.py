@@ -1,7 +1,5 @@
 """What training shows the analyst."""
 
-from __future__ import annotations
-
 from collections import Counter
 from pathlib import Path
 

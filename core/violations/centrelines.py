@@ -1,7 +1,5 @@
 """The `centreline` step: give each zone a centreline from its traffic or its shape."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from pathlib import Path
 

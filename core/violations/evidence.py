@@ -1,7 +1,5 @@
 """The fixes behind each event, kept in the result so that it can be reviewed without the engine."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable
 from pathlib import Path

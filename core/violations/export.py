@@ -1,7 +1,5 @@
 """Layers of a violations result with the study's current verdicts, for export."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The rows of `violations`, `transits` and the zones that they were judged by."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any
 

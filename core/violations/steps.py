@@ -1,7 +1,5 @@
 """The steps that judge traffic against zones."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from ..base.outcome import Outcome

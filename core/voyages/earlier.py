@@ -1,7 +1,5 @@
 """The AIS that a study already holds, as one more input, so that next week's files can be added to it."""
 
-from __future__ import annotations
-
 from collections import Counter
 from pathlib import Path
 

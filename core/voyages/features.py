@@ -1,7 +1,5 @@
 """Voyages and stops as tables with WKB geometry, ready for the GeoPackage."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any

@@ -1,7 +1,5 @@
 """Put an import's files into the study folder, and nothing else at risk."""
 
-from __future__ import annotations
-
 import json
 import os
 import shutil

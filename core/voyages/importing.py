@@ -1,7 +1,5 @@
 """The `voyages` step: from AIS files to the study folder, in two passes that each hold little in memory."""
 
-from __future__ import annotations
-
 import shutil
 from collections import Counter, deque
 from collections.abc import Callable, Iterator

@@ -1,7 +1,5 @@
 """study.json: what an import read, kept and dropped, in figures and in sentences."""
 
-from __future__ import annotations
-
 import hashlib
 import math
 from collections import Counter

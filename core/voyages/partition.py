@@ -1,7 +1,5 @@
 """The second pass: clean and split the rows of some whole vessels. Each task reads and writes only files."""
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path

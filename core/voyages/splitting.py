@@ -1,7 +1,5 @@
 """Cut tracks into voyages and stops. docs/inputs.md gives the rules and their reasons."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..geo.geodesy import KNOT_MS

@@ -1,7 +1,5 @@
 """Where tasks run: on this computer's threads, or on a Dask cluster."""
 
-from __future__ import annotations
-
 import math
 import os
 import threading

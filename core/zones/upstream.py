@@ -1,7 +1,5 @@
 """Which way is upstream, at any place in a zone."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """A step's files and folders as Processing parameters. The engine sees only files, so layers are written to one."""
 
-from __future__ import annotations
-
 import re
 from itertools import islice
 from pathlib import Path

@@ -1,7 +1,5 @@
 """A setting as a Processing parameter, and the parameter's value as the engine's flags."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

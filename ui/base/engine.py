@@ -1,7 +1,5 @@
 """The engine as a child process. `core/cli.py` describes what is said between the two."""
 
-from __future__ import annotations
-
 import json
 import os
 import queue

@@ -1,7 +1,5 @@
 """Backgrounds: map tiles from the internet, or an S-57 cell drawn plainly."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from urllib.parse import quote
 

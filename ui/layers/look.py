@@ -1,7 +1,5 @@
 """How a layer is shown, and the parts of a style that all of them share."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime

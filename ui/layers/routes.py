@@ -1,7 +1,5 @@
 """Routes, and the clusters, corridors and strays that come with them."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from pathlib import Path

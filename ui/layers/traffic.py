@@ -1,7 +1,5 @@
 """Gates as drawn and as counted, and density."""
 
-from __future__ import annotations
-
 import math
 from typing import cast
 

@@ -1,7 +1,5 @@
 """Violations by kind and verdict, and the transits that they are counted against."""
 
-from __future__ import annotations
-
 from qgis.core import (
     QgsLineSymbol,
     QgsMarkerSymbol,

@@ -1,7 +1,5 @@
 """Voyages and stops."""
 
-from __future__ import annotations
-
 from qgis.core import QgsLineSymbol, QgsMarkerSymbol, QgsSingleSymbolRenderer, QgsVectorLayer
 from qgis.PyQt.QtGui import QColor
 

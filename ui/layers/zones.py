@@ -1,7 +1,5 @@
 """The study's own zones, with the upstream direction as an arrow."""
 
-from __future__ import annotations
-
 from qgis.core import (
     Qgis,
     QgsFillSymbol,

@@ -1,7 +1,5 @@
 """What every panel is, and the usual panel: a step's form, its button and its outcome."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from qgis.PyQt.QtWidgets import QPushButton, QVBoxLayout, QWidget

@@ -1,7 +1,5 @@
 """The box at the top of the dock that sets up the engine. It shows while there is none, and on request."""
 
-from __future__ import annotations
-
 import sys
 import traceback
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Build the engine's private environment with venv and pip, or accept a ready one. It blocks: call it from a task."""
 
-from __future__ import annotations
-
 import json
 import os
 import re

@@ -1,7 +1,5 @@
 """QGIS's proxy, for pip. pip finds the system's own proxy by itself."""
 
-from __future__ import annotations
-
 from urllib.parse import quote, urlsplit
 
 from qgis.core import QgsNetworkAccessManager

@@ -1,7 +1,5 @@
 """What the engine needs, as requirements.txt declares it, and whether the chosen Python still has it."""
 
-from __future__ import annotations
-
 import json
 import re
 import sys

@@ -1,7 +1,5 @@
 """What the dock's panels share: the current study, its layers, and the running of steps."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path

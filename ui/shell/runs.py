@@ -1,7 +1,5 @@
 """One run of a step's Processing algorithm, in the background."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any

@@ -1,7 +1,5 @@
 """The chosen event on the map: its ships' tracks, and the ships themselves at the time slider's moment."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from typing import Any
 

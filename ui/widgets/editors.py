@@ -1,7 +1,5 @@
 """An editor for each kind of setting. All speak the engine's values, through `get`, `put` and `edited`."""
 
-from __future__ import annotations
-
 import math
 from typing import Any
 

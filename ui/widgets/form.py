@@ -1,7 +1,5 @@
 """A form made from settings' declarations: the everyday ones in front, the rest folded."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 

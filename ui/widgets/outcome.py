@@ -1,7 +1,5 @@
 """What a step has to say: its sentences, tables and plots."""
 
-from __future__ import annotations
-
 import csv
 import io
 from typing import Any

@@ -1,7 +1,5 @@
 """A small plot, drawn in the theme's colours. QGIS 3.40 has no chart widget, and matplotlib may be absent."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from datetime import datetime, timezone

@@ -1,7 +1,5 @@
 """Labels that show text as it is, and folds."""
 
-from __future__ import annotations
-
 from qgis.gui import QgsCollapsibleGroupBoxBasic
 from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtWidgets import QLabel, QSizePolicy, QVBoxLayout, QWidget

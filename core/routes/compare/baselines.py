@@ -1,7 +1,5 @@
 """The classical ways to extract routes, which "Compare methods" sets beside ours."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The `compare` step: every route method on the same voyages, scored on later ones."""
 
-from __future__ import annotations
-
 import csv
 import time
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """The two papers' measures of a set of routes."""
 
-from __future__ import annotations
-
 import numpy as np
 from scipy.spatial import KDTree
 

@@ -1,7 +1,5 @@
 """Spells past a speed limit, which too fast and too slow share."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

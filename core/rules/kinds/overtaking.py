@@ -1,7 +1,5 @@
 """Overtaking: two ships under way whose order along their direction of travel swaps."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

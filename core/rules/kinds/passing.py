@@ -1,7 +1,5 @@
 """Compiled kernels that follow two ships past each other."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

@@ -1,7 +1,5 @@
 """U-turns, told from bends, dock calls and going astern."""
 
-from __future__ import annotations
-
 import numpy as np
 import shapely
 

@@ -1,7 +1,5 @@
 """What verdicts make of the rows of `violations` and `transits`. Needs only the standard library."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any, TypedDict

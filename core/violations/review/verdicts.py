@@ -1,7 +1,5 @@
 """The analyst's verdicts: an append-only file in the study. Needs only the standard library."""
 
-from __future__ import annotations
-
 import json
 import os
 from collections import defaultdict

@@ -1,7 +1,5 @@
 """Load AIS into a study, from files or from a layer in the project."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
 from typing import Any

@@ -1,7 +1,5 @@
 """The first rows of the chosen AIS as they will be read, with the way of reading them open to correction."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Write any result layer to a file for other programs."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from qgis.PyQt.QtWidgets import QCheckBox, QComboBox, QFileDialog, QMessageBox

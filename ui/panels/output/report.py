@@ -1,7 +1,5 @@
 """Write the study's report, and open it."""
 
-from __future__ import annotations
-
 import shutil
 from pathlib import Path
 from typing import Any

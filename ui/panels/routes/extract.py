@@ -1,7 +1,5 @@
 """Extract routes, and compare the methods."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from qgis.core import Qgis, QgsFeatureRequest

@@ -1,7 +1,5 @@
 """The table of routes: rank them, choose how many the map shows, and see one's voyages."""
 
-from __future__ import annotations
-
 from functools import partial
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Map the density of the traffic."""
 
-from __future__ import annotations
-
 from ....core.base.outcome import Outcome
 from ....core.base.words import say
 from ...layers import loading

@@ -1,7 +1,5 @@
 """Draw gates, or take them from a line layer, and count the traffic at them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

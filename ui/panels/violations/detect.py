@@ -1,7 +1,5 @@
 """Judge the traffic against the zones."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from qgis.core import Qgis, QgsVectorLayer

@@ -1,7 +1,5 @@
 """Look at each event, and confirm or dismiss it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path

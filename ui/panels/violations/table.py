@@ -1,7 +1,5 @@
 """The events as a table, and the filters above it."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Train on my data: fit the classifier to the study, and look back at the models trained before."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Features of any layer as zones."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from qgis.core import (

@@ -1,7 +1,5 @@
 """One zone's rules as a form."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from qgis.gui import QgsCheckableComboBox, QgsDoubleSpinBox

@@ -1,7 +1,5 @@
 """Make zones, and set their rules."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from qgis.core import (

@@ -1,7 +1,5 @@
 """The GRU auto-encoder: it turns a sequence of plane positions into one feature, and back."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """DBSCAN on voyage features, at one scale or several, with eps chosen by what the clusters look like."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Voyages to features and features to lines, through an auto-encoder that the study keeps."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Routes of whole voyages: GRU features, DBSCAN, and each cluster's centre decoded."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Lanes from parts of voyages: DBSCAN on sub-trajectories, by the TRACLUS and merge distances."""
 
-from __future__ import annotations
-
 from dataclasses import asdict, dataclass
 
 import numpy as np

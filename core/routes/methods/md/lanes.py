@@ -5,8 +5,6 @@ harbour, with ships heading every way. A lane is traced along the busiest sailed
 the pieces that go its way, and ends where its traffic does; then the next is traced in what is left.
 """
 
-from __future__ import annotations
-
 import heapq
 import math
 

@@ -1,7 +1,5 @@
 """Cut voyages into sub-trajectories at their feature points."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np
