@@ -17,6 +17,7 @@ FILES = (
     "pyproject.toml",
     "LICENSE",
     "README.md",
+    "CHANGELOG.md",
 )
 FOLDERS = ("core", "ui", "resources")
 

@@ -12,9 +12,6 @@ from pathlib import Path
 
 from build_zip import ROOT, build
 
-from sealane.core.areas import current_results
-from sealane.ui.layers.main_routes import extent_of, main_routes, share_in_words
-
 DEMO = ROOT / "build" / "demo"
 STUDY = DEMO / "New York sample"
 _OPEN_STUDY = """
@@ -65,9 +62,11 @@ def save_map(path: Path) -> None:
 
     application = core.QgsApplication([], False)
     application.initQgis()
+    from sealane.core.areas import current_results
     from sealane.core.base.sample import CAVEAT
     from sealane.core.base.study import Study
     from sealane.ui.layers import loading
+    from sealane.ui.layers.main_routes import extent_of, main_routes, share_in_words
     from sealane.ui.shell.context import WGS84
 
     for result in reversed(current_results(Study(STUDY))):

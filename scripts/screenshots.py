@@ -7,8 +7,6 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from sealane.core.base.sample import SAMPLE_AIS
-
 ROOT = Path(__file__).resolve().parents[1]
 DEMO_STUDY = ROOT / "build" / "demo" / "New York sample"
 
@@ -28,6 +26,7 @@ def play(robot: Any) -> None:
 
 
 def load_the_sample(robot: Any) -> None:
+    from sealane.core.base.sample import SAMPLE_AIS
 
     panel = robot.panel("AisPanel")
     robot.run(panel.sample_button)
@@ -40,6 +39,8 @@ def load_the_sample(robot: Any) -> None:
 
 
 def show_routes(robot: Any) -> None:
+    from sealane.ui.layers.main_routes import extent_of
+
     show_group("zones", False)
     if (DEMO_STUDY / "models").is_dir():  # saves training the same model again
         shutil.copytree(DEMO_STUDY / "models", robot.context.study.models_path, dirs_exist_ok=True)
@@ -50,7 +51,7 @@ def show_routes(robot: Any) -> None:
     robot.click(panel.switches["corridors"])
     ferry = max(range(15), key=lambda row: panel.model.routes[row]["length_m"])
     robot.click_row(panel.table, ferry)
-    robot.context.zoom_to(panel.model.routes[ferry]["geometry"].boundingBox())
+    robot.context.zoom_to(extent_of([panel.model.routes[ferry]]))
     robot.picture("route")
     robot.click(panel.switches["corridors"])
     panel.table.clearSelection()
