@@ -23,7 +23,7 @@ class Text(str):
 def say(template: str, /, **values: Any) -> Text:
     """Among the values, only a `Text` is translated: what users have named stays as it is."""
     if isinstance(template, Text):
-        return template
+        return say(template.template, **template.values | values) if values else template
     text = Text(template.format(**values) if values else template)
     text.template = template
     text.values = {

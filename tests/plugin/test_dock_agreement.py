@@ -101,6 +101,15 @@ def test_a_changed_zone_makes_its_violations_stale_for_the_map_the_report_and_ex
     assert "violations" in robot.layer_names() and read_zones(judged.folder / "zones.gpkg")[0].rules.max_kn == 10
 
 
+def test_zones_judged_in_the_middle_of_an_edit_still_make_the_result_stale_later(robot, judged):
+    layer = robot.context.layer("zones")
+    assert layer.startEditing() and layer.translateFeature(1, 0.0001, 0) == 0
+    robot.run(robot.panel("ViolationsPanel").button)
+    assert robot.context.layer("violations") is not None and layer.isEditable()
+    assert layer.translateFeature(1, 0.0001, 0) == 0 and layer.commitChanges()
+    assert robot.context.layer("violations") is None
+
+
 def test_a_copied_study_answers_to_its_own_zones(robot, judged):
     robot.context.open_study(shutil.copytree(judged.folder, robot.work / "copy"))
     assert robot.context.layer("violations") is not None

@@ -13,6 +13,7 @@ from sealane.core.base.words import FLAG, from_json, joined, say, to_json
 from sealane.core.catalogue import STEPS
 from sealane.ui.base.words import shown, speak, tr
 
+NAMES = "Dask OpenSeaMap OpenStreetMap PyTorch Python Sealane Wheel eps minLns scikit-learn"
 (SOURCE,) = translations.CATALOGUES
 with SOURCE.with_suffix(".mo").open("rb") as compiled:
     CHINESE = {text: words for text, words in gettext.GNUTranslations(compiled)._catalog.items() if text}
@@ -67,6 +68,11 @@ def test_only_simplified_chinese_gets_it(chinese, code, is_translated):
     assert (tr("Routes") != "Routes") == is_translated
 
 
+def test_a_template_that_was_marked_earlier_takes_its_values_later(chinese):
+    marked = say("Gate {number}")
+    assert (say(marked, number=3), tr(marked, number=3)) == ("Gate 3", "门线 3")
+
+
 def test_a_stored_sentence_is_translated_but_what_a_user_named_is_not(chinese):
     name = "Speed {0} (--x)"
     sentence = say("Left out: {why}", why=joined([say("Speed"), "Speed", name]))
@@ -78,4 +84,5 @@ def test_a_stored_sentence_is_translated_but_what_a_user_named_is_not(chinese):
 
 @pytest.mark.skipif(not harness.is_available(), reason="needs QGIS and xvfb-run")
 def test_the_real_desktop_speaks_chinese(tmp_path):
-    assert harness.play(Path(__file__).with_name("in_chinese.py"), tmp_path, locale="zh-Hans") == ["Python"]
+    english = harness.play(Path(__file__).with_name("in_chinese.py"), tmp_path, locale="zh-Hans")
+    assert "Python" in english and set(english) <= set(NAMES.split())

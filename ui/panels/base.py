@@ -58,7 +58,8 @@ class StepPanel(Panel):
         self.form = SettingsForm(specs, context, f"settings_{self.step}")
         self.area = AreaLayer()
         if AREA in step.ports:
-            self.form.front.addRow(tr(AREA.label), narrowed(self.area))
+            box_row, _ = self.form.front.getWidgetPosition(self.form.editors["bbox"])
+            self.form.front.insertRow(box_row + 1, tr(AREA.label), narrowed(self.area))
         self.button = self.run_button(tr(step.title))
         self.button.setToolTip(tooltip(tr(step.help)))
         self.button.clicked.connect(self.start)

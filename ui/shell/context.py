@@ -112,6 +112,9 @@ class Context(QObject):
             self.warn(tr("Another step is running: wait for it, or cancel it."))
             return
         values = self._with_defaults(name, values)
+        for layer in (self.layer(own.name) for own in RESULTS.values() if own.step is None):
+            if layer is not None and any(layer is value for value in values.values()) and layer.isModified():
+                layer.commitChanges(False)  # so that the result is made from the file, and can tell when that changes
         written = (port for port in STEPS[name].ports if port.kind in ("new_study", "new_file"))
         outputs = {port.kind: Path(values[port.name]) for port in written if values.get(port.name)}
         self.iface.mapCanvas().stopRendering()

@@ -70,9 +70,8 @@ class Number(Editor):
             box.setSingleStep(10 ** math.floor(math.log10(abs(spec.default) / 2)))
         if spec.default is None or spec.inherited:
             box.setMinimum(self.low - box.singleStep())
-            box.setSpecialValueText(
-                tr("The study's, or {value:g}", value=spec.default) if spec.inherited else tr("Not set")
-            )
+            inherited = spec.inherited and tr("The study's, or {value:g}", value=spec.default) + box.suffix()
+            box.setSpecialValueText(inherited or tr("Not set"))
         else:
             box.setClearValue(spec.default)
         box.valueChanged.connect(self.edited)

@@ -48,7 +48,7 @@ def speed_event(scene: Scene, kind: str, legs: np.ndarray, excess: np.ndarray, l
         "time": duration_text(spent_on(scene, legs)[0]),
         "source": say("derived from positions") if scene.tracks.derived[fixes].any() else say("as reported"),
     }
-    why = say(why.template, value=value, limit=limit, n=n_fixes, **words)
+    why = say(why, value=value, limit=limit, n=n_fixes, **words)
     return scene.event(kind, fixes, fix, value, limit, why, n_fixes=n_fixes)
 
 
