@@ -32,6 +32,7 @@ class Plot(TypedDict, total=False):
     x_label: str
     y_label: str
     x_time: bool  # x is seconds since 1970, shown as UTC
+    y_compass: bool  # y is a course that runs on through north; its axis reads 0 to 359
     x: Sequence[float]
     y: Sequence[float | None]
     series: list[Series]  # in place of x and y

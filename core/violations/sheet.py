@@ -105,5 +105,7 @@ def _plot(axes: Axes, plot: Plot, from_zero: bool) -> None:
             axes.plot(times, values, ".-", color=colour, linewidth=0.7, markersize=2.5)
     if from_zero:
         axes.set_ylim(0, 1.08 * axes.get_ylim()[1])
+    if plot["y_compass"]:
+        axes.yaxis.set_major_formatter(lambda course, _: f"{course % 360:g}")
     clock_axis(axes)
     open_frame(axes)

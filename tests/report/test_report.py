@@ -152,3 +152,16 @@ def test_the_density_map_colours_only_where_ships_sailed(waters):
 
 def test_a_study_of_one_fix_has_a_report(tmp_path):
     assert ["Kept as fixes", "1", "100.0%"] in report(Fleet(tmp_path).ship([(0, 0)]).load()).rows
+
+
+def test_a_turn_through_north_is_plotted_unbroken_against_compass_courses(tmp_path):
+    waters = Fleet(tmp_path).sail("244000001", [(500, 8), (60, 4), (150, 3, 180), (60, 4), (500, 8)], course=300).load()
+    zones = waters.write_zones(tmp_path / "zones.geojson", {"no_turning": True})
+    waters.run("violations", "violations.gpkg", "--zones", zones, "--detector", "rules")
+    give(waters, 0, "confirmed")
+    (picture,) = (fields["src"] for _, fields in report(waters).tags if fields.get("alt") == "Map and plots of V1")
+    texts = [part.text for part in ElementTree.fromstring(base64.b64decode(picture.partition(",")[2])).iter()]
+    courses = [
+        int(text) for text in texts[texts.index("Speed (kn)") : texts.index("Course (°)")] if str(text).isdigit()
+    ]
+    assert courses[0] == 300 and max(courses) < 360 and 90 <= courses[-1] <= 120

@@ -43,6 +43,8 @@ class PlotView(QWidget):
         scale: Callable[[float], float] = (lambda y: math.log10(max(y, 1e-300))) if is_log else float
         y_span = _span([scale(y) for y in ys], 0.06)
         y_ticks = _log_ticks(*y_span) if is_log else _ticks(*y_span, 4)
+        if self.plot.get("y_compass"):
+            y_ticks = [(y, f"{y % 360:g}") for y, _ in y_ticks]
         with QPainter(self) as painter:
             font = self.font()
             font.setPointSizeF(0.9 * font.pointSizeF())

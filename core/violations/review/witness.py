@@ -49,6 +49,7 @@ def event_plots(row: EventRow, ships: list[Witness]) -> dict[str, Plot]:
             "title": title,
             "y_label": unit,
             "x_time": True,
+            "y_compass": unit == "°",
             "series": [{"label": label, "x": ship["time_s"], "y": y} for label, ship, y in series],
             "marks": [{"x": row["start_s"]}, {"x": row["end_s"]}],
         }
