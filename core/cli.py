@@ -7,6 +7,7 @@ selection of voyages is too long for a Windows command line). It reads back one 
 """
 
 import argparse
+import gc
 import io
 import json
 import os
@@ -126,6 +127,7 @@ def _add_setting(command: argparse.ArgumentParser, spec: Spec) -> None:
 
 
 def _prepare_process() -> None:
+    gc.set_threshold(100_000)  # a step makes many small objects that it keeps, and few cycles
     # The plugin folder may be read-only, and is replaced on every upgrade.
     cache = os.environ.get("LOCALAPPDATA") or os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
     os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(cache, "sealane", "numba")))

@@ -3,6 +3,7 @@
 import importlib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Literal
@@ -73,6 +74,7 @@ class Step:
             )
 
 
+@cache
 def engine_module(name: str) -> ModuleType:
     """Declarations name their code below `core`, and do not import it: QGIS reads them, but lacks its packages."""
     return importlib.import_module(f"..{name}", __package__)

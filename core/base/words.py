@@ -26,9 +26,7 @@ def say(template: str, /, **values: Any) -> Text:
         return say(template.template, **template.values | values) if values else template
     text = Text(template.format(**values) if values else template)
     text.template = template
-    text.values = {
-        name: value if isinstance(value, str | int | float) else _plain(value) for name, value in values.items()
-    }
+    text.values = {name: one if isinstance(one, (str, int, float)) else _plain(one) for name, one in values.items()}
     return text
 
 
@@ -51,22 +49,34 @@ def in_words(value: Any, translate: Callable[[str], str] = str) -> Any:
 
 
 def to_json(record: Mapping[str, Any], indent: int | None = None) -> str:
-    """Plain JSON in English, with one more key: `wording` gives the place, template and values of each `Text`."""
-    return json.dumps(_worded(record), indent=indent, default=str)
+    """Plain JSON in English, with one more key: `wording` gives the place of each `Text`, and that text `packed`."""
+    wording = [[place, packed(text)] for place, text in _texts(record, [])]
+    return json.dumps({**record, "wording": wording} if wording else record, indent=indent, default=str)
 
 
 def from_json(text: str | bytes) -> Any:
-    return _restored(json.loads(text))
+    record = json.loads(text)
+    for (*within, key), one in record.pop("wording", ()):
+        reduce(getitem, within, record)[key] = unpacked(one)
+    return record
+
+
+def packed(value: Any) -> Any:
+    """Ready for JSON: a `Text` as its template and values."""
+    if not isinstance(value, Text):
+        return value
+    return [value.template, {name: packed(one) for name, one in value.values.items()}]
+
+
+def unpacked(value: Any) -> Any:
+    if not isinstance(value, list):
+        return value
+    return say(value[0], **{name: unpacked(one) for name, one in value[1].items()})
 
 
 def _plain(value: Any) -> Any:
     """A number of numpy's as one of Python's; a path or an error as text."""
     return value.item() if hasattr(value, "item") else str(value)
-
-
-def _worded(record: Mapping[str, Any]) -> Mapping[str, Any]:
-    wording = [[place, text.template, _worded(text.values)] for place, text in _texts(record, [])]
-    return {**record, "wording": wording} if wording else record
 
 
 def _texts(value: Any, place: list[str | int]) -> Iterator[tuple[list[str | int], Text]]:
@@ -75,9 +85,3 @@ def _texts(value: Any, place: list[str | int]) -> Iterator[tuple[list[str | int]
     elif isinstance(value, Mapping | list | tuple):
         for key, item in value.items() if isinstance(value, Mapping) else enumerate(value):
             yield from _texts(item, [*place, key])
-
-
-def _restored(record: dict[str, Any]) -> dict[str, Any]:
-    for (*within, key), template, values in record.pop("wording", ()):
-        reduce(getitem, within, record)[key] = say(template, **_restored(values))
-    return record

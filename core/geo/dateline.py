@@ -8,7 +8,9 @@ Box = tuple[float, float, float, float]  # west, south, east, north; west > east
 
 def near(lon: Any, middle: Any) -> Any:
     """Longitudes, one or an array, within half a turn of `middle`. Those already there keep their exact value."""
-    return lon - 360 * ((lon - middle + 180) // 360)
+    east = lon - middle + 180
+    is_there = getattr(east, "size", 0) > 1 and east.min() >= 0 and east.max() < 360  # far quicker than dividing
+    return lon - (0 * east if is_there else 360 * (east // 360))
 
 
 def unwrapped(box: Sequence[float]) -> Box:

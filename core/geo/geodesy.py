@@ -63,8 +63,9 @@ def from_east_north(east_m: np.ndarray, north_m: np.ndarray, lon0: ArrayLike, la
 def axes(lon: ArrayLike, lat: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     """The unit vectors that point east and north at a place."""
     lam, phi = np.radians(lon), np.radians(lat)
-    east = np.stack([-np.sin(lam), np.cos(lam), np.zeros_like(lam)], axis=-1)
-    north = np.stack([-np.sin(phi) * np.cos(lam), -np.sin(phi) * np.sin(lam), np.cos(phi)], axis=-1)
+    sin_lam, cos_lam, sin_phi = np.sin(lam), np.cos(lam), np.sin(phi)
+    east = np.stack([-sin_lam, cos_lam, np.zeros_like(lam)], axis=-1)
+    north = np.stack([-sin_phi * cos_lam, -sin_phi * sin_lam, np.cos(phi)], axis=-1)
     return east, north
 
 

@@ -12,6 +12,7 @@ from scipy.spatial import KDTree
 
 from ..base.clock import Period, find_zone
 from ..base.vessels import UNKNOWN_VESSEL, Vessel
+from ..geo.dateline import near
 from ..geo.geodesy import wrap_deg
 from ..tracks.legs import Legs
 from ..tracks.motion import judged_motion
@@ -125,8 +126,8 @@ class Scene:
     def event(self, kind: str, fixes: slice, fix: int, value: float, limit: float, why: str, **more: Any) -> Event:
         """It lasts over these fixes, and the rule binds the ship at `fix`. `more` overrules any of the rest."""
         time_s, derived = self.tracks.time_s[fixes], bool(self.tracks.derived[fixes].any())
-        event = Event(kind, self.mmsi(fix), time_s[0], time_s[-1], "", self.zone.rules.name, value, limit, len(time_s))
-        return replace(event, **{"derived": derived, "why": why, "fix": int(fix), **more})
+        usual = {"start_s": time_s[0], "end_s": time_s[-1], "n_fixes": len(time_s), "derived": derived, "fix": int(fix)}
+        return Event(kind, self.mmsi(fix), zone=self.zone.rules.name, value=value, limit=limit, why=why, **usual | more)
 
 
 def scene_of(
@@ -173,7 +174,7 @@ def around(tracks: Tracks, zones: list[Zone], settings: RuleSettings) -> Tracks:
     if len(tracks.time_s) == 0:
         return tracks
     time_s, lat, joined = tracks.time_s, tracks.lat, Legs(tracks, settings).joined
-    next_lon = tracks.lon + np.where(joined, wrap_deg(np.roll(tracks.lon, -1) - tracks.lon), 0)
+    next_lon = near(np.where(joined, np.roll(tracks.lon, -1), tracks.lon), tracks.lon)
     next_lat = np.where(joined, np.roll(lat, -1), lat)
     low, high = np.minimum(lat, next_lat), np.maximum(lat, next_lat)
     touches = np.zeros(len(lat), bool)

@@ -69,9 +69,8 @@ def _area(a: np.ndarray, b: np.ndarray, point: np.ndarray) -> np.ndarray:
 def _candidates(ends: np.ndarray, segments: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The legs and segments whose boxes meet. Whole blocks of legs are ruled out first."""
     index, blocks = shapely.STRtree(shapely.linestrings(segments)), np.arange(0, len(ends), _BLOCK)
-    boxes = shapely.box(
-        *np.minimum.reduceat(ends.min(axis=1), blocks).T, *np.maximum.reduceat(ends.max(axis=1), blocks).T
-    )
+    low, high = (extreme.reduceat(ends.reshape(-1, 2), 2 * blocks) for extreme in (np.minimum, np.maximum))
+    boxes = shapely.box(*low.T, *high.T)
     blocks = blocks[np.unique(index.query(boxes, "intersects")[0])]
     batches = np.array_split(
         expand(blocks, np.minimum(blocks + _BLOCK, len(ends)))[0], len(blocks) * _BLOCK // _BATCH + 1

@@ -62,7 +62,8 @@ class Legs:
 
     @cached_property
     def metres(self) -> np.ndarray:
-        return np.where(self.joined, np.linalg.norm(np.diff(self.xyz, axis=0, append=self.xyz[-1:]), axis=1), 0)
+        step = np.diff(self.xyz, axis=0, append=self.xyz[-1:])
+        return np.where(self.joined, np.sqrt(np.einsum("ij,ij->i", step, step)), 0)
 
     @cached_property
     def knots(self) -> np.ndarray:

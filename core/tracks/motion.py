@@ -23,8 +23,6 @@ class Headway:
 
     xyz: np.ndarray
     joined: np.ndarray  # per leg: within one track, and no gap
-    seconds: np.ndarray  # per leg; 0 where not joined
-    metres: np.ndarray  # likewise
     back: np.ndarray  # per fix: the earliest joined fix within half a window
     ahead: np.ndarray  # and the latest
     clock_ms: np.ndarray  # per fix: time that never runs back, and leaps where legs are not joined
@@ -39,8 +37,16 @@ class Headway:
         dense = np.flatnonzero(joined & (step_ms <= half_ms))
         back[dense + 1] = np.searchsorted(clock_ms, clock_ms[dense + 1] - half_ms)
         ahead[dense] = np.searchsorted(clock_ms, clock_ms[dense] + half_ms, side="right") - 1
-        metres = np.where(joined, _length(np.diff(xyz, axis=0)), 0)
-        return cls(xyz, joined, np.where(joined, step_ms / 1000, 0), metres, back, ahead, clock_ms)
+        return cls(xyz, joined, back, ahead, clock_ms)
+
+    @cached_property
+    def seconds(self) -> np.ndarray:
+        """Per leg; 0 where not joined, as `metres` is."""
+        return np.where(self.joined, np.diff(self.clock_ms) / 1000, 0)
+
+    @cached_property
+    def metres(self) -> np.ndarray:
+        return np.where(self.joined, _length(np.diff(self.xyz, axis=0)), 0)
 
     @cached_property
     def _joined_before(self) -> np.ndarray:

@@ -13,7 +13,7 @@ def near_pairs(xyz: np.ndarray, tick: np.ndarray, reach_m: float) -> np.ndarray:
     """The pairs of rows that lie within reach of each other at the same whole tick of a clock."""
     # Ticks are set farther apart than the reach, so one tree serves them all.
     points = np.column_stack([xyz, (tick - tick[:1]) * 2 * reach_m])
-    index = KDTree(points, balanced_tree=False, compact_nodes=False)
+    index = KDTree(points, balanced_tree=False)
     return np.asarray(index.query_pairs(reach_m, output_type="ndarray"))
 
 

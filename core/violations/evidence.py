@@ -8,7 +8,7 @@ import numpy as np
 
 from ..base.results import writing
 from ..base.steps import engine_module
-from ..base.words import to_json
+from ..base.words import packed
 from ..rules.events import Event
 from ..rules.scene import Scene
 from ..zones.kinds import KINDS
@@ -26,7 +26,7 @@ def write_evidence(path: Path, scene: Scene, events: Iterable[tuple[int, Event]]
         for event_id, event in events:
             ships = json.dumps(_ships(scene, event), separators=(",", ":"))
             database.execute("INSERT INTO sealane_evidence VALUES (?, ?)", [event_id, ships])
-            database.execute("INSERT INTO sealane_why VALUES (?, ?)", [event_id, to_json({"why": event.why})])
+            database.execute("INSERT INTO sealane_why VALUES (?, ?)", [event_id, json.dumps(packed(event.why))])
 
 
 def _ships(scene: Scene, event: Event) -> list[Witness]:

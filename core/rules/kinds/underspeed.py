@@ -49,7 +49,8 @@ def _manoeuvring(scene: Scene, fixes: np.ndarray) -> np.ndarray:
     halts = scene.speed < STOPPED_KN
     halts[scene.reversals.apex] = True
     # Where fixes are sparse, a call at a dock shows only as one short leg.
-    halts |= scene.observed & (scene.legs.seconds >= WINDOW_S) & (scene.legs.knots < STOPPED_KN)
+    still, time_s = np.flatnonzero(scene.observed & (scene.legs.knots < STOPPED_KN)), scene.tracks.time_s
+    halts[still[time_s[still + 1] - time_s[still] >= WINDOW_S]] = True
     ends = np.zeros(len(halts), bool)
     starts, stops = chains(np.ones(len(halts), bool), scene.observed)
     slowed = np.fmax.reduceat(scene.speed, starts) >= np.fmax.reduceat(scene.min_kn, starts)

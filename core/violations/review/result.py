@@ -13,7 +13,7 @@ from ...base.clock import seconds
 from ...base.errors import UserError
 from ...base.outcome import Table
 from ...base.results import query, read_record, select, studies_of
-from ...base.words import from_json, say
+from ...base.words import say, unpacked
 from ...rules.events import Event
 from ...zones.kinds import KINDS
 from ..layout import EVENTS, STATUSES, TRANSITS, VIOLATIONS, ViolationsRecord
@@ -29,11 +29,9 @@ class Review:
         self.path, self.record, self.verdicts = path, record, verdicts
         self.unmatched: list[Verdict] = []
         self.events: list[EventRow] = []
-        worded = dict(map(tuple, query(path, "SELECT event_id, json FROM sealane_why")))
         for row in map(dict, self._select("SELECT * FROM violations ORDER BY start_time, fid")):
             row.update(counts=bool(row["counts"]), start_s=seconds(row["start_time"]), end_s=seconds(row["end_time"]))
-            row.update(from_json(worded.get(row["event_id"], "{}")), geom=None)
-            self.events.append(cast(EventRow, row))
+            self.events.append(cast(EventRow, row | {"geom": None}))
         sql = "SELECT transit_id, fid, zone, status, reason, judged_m FROM transits WHERE transit_id IN"
         self.transits = {row[0]: row for row in self._select(f"{sql} (SELECT transit_id FROM violations)")}  # nosec B608
         self.mark_stored()
@@ -71,6 +69,11 @@ class Review:
 
     def mark_stored(self) -> None:
         self._stored = [_verdict_of(row) for row in self.events]
+
+    def why(self, row: EventRow) -> str:
+        """As a `Text`, unless version 0.1.0 made the result."""
+        worded = query(self.path, f"SELECT json FROM sealane_why WHERE event_id = {row['event_id']:d}")  # nosec B608
+        return cast(str, unpacked(json.loads(worded[0][0]))) if worded else row["why"]
 
     def evidence(self, event_id: int) -> list[Witness]:
         return list(json.loads(self._select("SELECT json FROM sealane_evidence WHERE event_id = ?", event_id)[0][0]))

@@ -49,7 +49,7 @@ class ReviewPanel(Panel):
         super().__init__(context)
         self.review: Review | None = None
         self.row: EventRow | None = None
-        self.replay, self.filters, self.model = Replay(context), Filters(context), EventsModel()
+        self.replay, self.filters, self.model = Replay(context), Filters(context), EventsModel(self._why)
         self.filters.changed.connect(self._filter)
         self.progress, self.heading, self.why, self.note = Note(), Note(), Note(), QLineEdit()
         self.heading.setStyleSheet("font-weight: bold")
@@ -213,7 +213,11 @@ class ReviewPanel(Panel):
         self.heading.setText(f"{tr(KINDS[row['kind']].words)}{'?' * is_candidate(row)}: {ship}")
         local = clock(row["start_s"], self.model.local, "HH:mm:ss t")
         score = "" if row["score"] is None else " " + tr("Model's score: {score:.2f}.", score=row["score"])
-        self.why.setText(f"{row['zone']}, {utc_text(row['start_s'], True)} UTC ({local}). {shown(row['why'])}{score}")
+        when = f"{utc_text(row['start_s'], True)} UTC ({local})"
+        self.why.setText(f"{row['zone']}, {when}. {shown(self._why(row))}{score}")
+
+    def _why(self, row: EventRow) -> str:
+        return self.review.why(row) if self.review else ""
 
     def _show_lists(self) -> None:
         review = self.review

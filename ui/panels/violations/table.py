@@ -42,8 +42,9 @@ def clock(time_s: float, zone: QTimeZone, spelling: str) -> str:
 class EventsModel(QAbstractTableModel):
     """Sorts in Python, since a proxy model would call `data` for every comparison."""
 
-    def __init__(self) -> None:
+    def __init__(self, why: Callable[[EventRow], str]) -> None:
         super().__init__()
+        self.why = why
         self.rows: list[EventRow] = []
         self.local = QTimeZone.utc()
         self._repeats: Counter[str] = Counter()
@@ -91,7 +92,7 @@ class EventsModel(QAbstractTableModel):
         if role == roles.DisplayRole:
             return self._columns[index.column()][1](row)
         if role == roles.ToolTipRole:
-            return tooltip(f"{row['zone']}: {shown(row['why'])}")
+            return tooltip(f"{row['zone']}: {shown(self.why(row))}")
         if role == roles.ForegroundRole and row["verdict"] == "dismissed":
             return QColor(GREY)
         if role == roles.BackgroundRole and index.column() == 0:
