@@ -56,8 +56,8 @@ def repeated_week(sample, path):
 
 
 def main():
+    from measure import ROOT, SEALANE, WORK, table  # isort: skip
     from desktop import harness
-    from measure import ROOT, SEALANE, WORK, table
 
     work = WORK / "map"
     shutil.rmtree(work / "desktop", ignore_errors=True)

@@ -25,13 +25,12 @@ from sealane.core.routes.paths import Search
 from sealane.core.routes.run import find_routes
 from sealane.core.routes.selection import select_voyages
 from sealane.core.routes.settings import GruSettings, SelectionSettings
-from sealane.core.routes.steps import RouteSettings
+from sealane.core.routes.steps import METHODS, RouteSettings
 from sealane.core.tracks.ranges import sample
 from sealane.core.tracks.water import Water
 
 FOLDER = WORK / "routes"
 WEEK = DATA / "noaa" / "new-york-week.csv.gz"
-METHODS = ("gru", "md")
 METRICS = ("hausdorff", "dtw")
 ST_GEORGE, WHITEHALL = (-74.0718, 40.6440), (-74.0131, 40.7005)
 
