@@ -15,9 +15,11 @@ from .zones.rules import OWN_ZONES
 RESULTS = {result.name: result for result in (VOYAGES, ROUTES, OWN_GATES, GATES, DENSITY, OWN_ZONES, VIOLATIONS)}
 
 
+def current_path(result: Result, study: Study) -> Path | None:
+    """The study's file of this result, unless it is missing or stale."""
+    path = result.path(study)
+    return path if path.is_file() and not ((record := read_record(path)) and why_stale(record, study)) else None
+
+
 def current_results(study: Study) -> dict[Result, Path]:
-    """The study's files, less those that are stale."""
-    files = {result: result.path(study) for result in RESULTS.values() if result.path(study).is_file()}
-    return {
-        one: path for one, path in files.items() if not ((record := read_record(path)) and why_stale(record, study))
-    }
+    return {result: path for result in RESULTS.values() if (path := current_path(result, study))}

@@ -34,7 +34,7 @@ SPEED_UNITS = {
     "mph": say("Statute miles per hour"),
     "tenths": say("Tenths of a knot"),
 }
-DATE_ORDERS = {"auto": "As the rows prove", "dmy": "Day first", "mdy": "Month first"}
+DATE_ORDERS = {"auto": say("As the rows prove"), "dmy": say("Day first"), "mdy": say("Month first")}
 COORDINATE_UNITS = {
     "auto": say("From the values"),
     "degrees": say("Degrees"),

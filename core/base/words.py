@@ -48,15 +48,15 @@ def in_words(value: Any, translate: Callable[[str], str] = str) -> Any:
     return template.format(**values) if values else template
 
 
-def to_json(record: Mapping[str, Any], indent: int | None = None) -> str:
-    """Plain JSON in English, with one more key: `wording` gives the place of each `Text`, and that text `packed`."""
-    wording = [[place, packed(text)] for place, text in _texts(record, [])]
+def to_json(record: Any, indent: int | None = None) -> str:
+    """Plain JSON in English. A mapping gains the key `wording`: the place of each `Text`, and that text `packed`."""
+    wording = [[place, packed(text)] for place, text in _texts(record, [])] if isinstance(record, Mapping) else []
     return json.dumps({**record, "wording": wording} if wording else record, indent=indent, default=str)
 
 
 def from_json(text: str | bytes) -> Any:
     record = json.loads(text)
-    for (*within, key), one in record.pop("wording", ()):
+    for (*within, key), one in record.pop("wording", ()) if isinstance(record, dict) else ():
         reduce(getitem, within, record)[key] = unpacked(one)
     return record
 

@@ -7,6 +7,7 @@ from ..base.scope import AREA, LegSettings, ScopeSettings
 from ..base.settings import setting
 from ..base.steps import STUDY, Port, Step, output
 from ..base.words import say
+from ..classifier.cards import SUFFIX
 from ..rules.settings import RuleSettings
 from ..zones.rules import ZONES
 
@@ -40,7 +41,7 @@ DETECT = Step(
             "A model trained on your data. Without it, the model that comes with Sealane is used.",
             ("--model",),
             optional=True,
-            suffixes=(".safetensors",),
+            suffixes=(SUFFIX,),
         ),
         AREA,
         output("Violations", "The GeoPackage to write, with the layers violations and transits.", ".gpkg"),

@@ -43,6 +43,11 @@ def test_a_translation_keeps_its_placeholders():
         assert set(re.findall(r"\{[^}]*\}|[{}]", translation)) == set(re.findall(r"\{[^}]*\}|[{}]", text)), text
 
 
+def test_every_choice_of_every_setting_is_translated():
+    choices = {words for step in STEPS.values() for spec in step.settings.specs() for words in spec.choices.values()}
+    assert len(choices) > 30 and choices - CHINESE.keys() == set()
+
+
 def test_a_sentence_is_in_chinese():
     sentences = [text for text in CHINESE if len(text.split()) > 4]
     assert sentences and not [text for text in sentences if not re.search("[\u4e00-\u9fff]", CHINESE[text])]

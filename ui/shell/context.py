@@ -9,7 +9,7 @@ from qgis.core import QgsCoordinateReferenceSystem, QgsCoordinateTransform, QgsM
 from qgis.gui import QgisInterface
 from qgis.PyQt.QtCore import QObject, pyqtSignal
 
-from ...core.areas import RESULTS, current_results
+from ...core.areas import RESULTS, current_path
 from ...core.base.errors import UserError
 from ...core.base.results import Record, read_record
 from ...core.base.study import Study
@@ -84,7 +84,7 @@ class Context(QObject):
 
     def result_path(self, step: str) -> Path | None:
         """The study's file for this step, if it exists and is not stale."""
-        return current_results(self.study).get(RESULTS[step]) if self.study else None
+        return current_path(RESULTS[step], self.study) if self.study else None
 
     def record(self, step: str) -> Record | None:
         path = self.result_path(step)
