@@ -9,6 +9,7 @@ dependencies:
   - pytorch-cpu=2.10
   - charset-normalizer=3.5
   - distributed=2026.8
+  - filelock=4.2
   - jinja2=3.1
   - matplotlib-base=3.11
   - numba=0.68

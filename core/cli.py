@@ -92,7 +92,7 @@ def _parser() -> argparse.ArgumentParser:
         command = commands.add_parser(step.name, help=step.title, description=step.help)
         for port in step.ports:
             _add_port(command, port)
-        for spec in step.settings.specs():
+        for spec in step.specs():
             _add_setting(command, spec)
     return parser
 

@@ -86,5 +86,5 @@ def test_a_full_disk_leaves_the_earlier_file(analysed, tmp_path, ending):
             preexec_fn=lambda room=room: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
         )
         assert run.returncode == 2
-        assert "disk is full" in json.loads(run.stdout.splitlines()[-1])["error"]
+        assert "size limit" in json.loads(run.stdout.splitlines()[-1])["error"]
         assert target.read_bytes() == before

@@ -80,7 +80,7 @@ def test_refusals_name_the_cause_and_lose_nothing(result):
     before = result.read_bytes(), other.read_bytes()
     for name, layer, cause in [
         ("routes.gpkg", "routes", "is an input"),
-        ("survey.gpkg", "routes", "holds other layers"),
+        ("survey.gpkg", "routes", "would be lost"),
         ("out.kml", "routes", "ends in .shp, "),
         ("out.shp", "lanes", "choose from routes, corridors"),
         ("routes.gpkg/out.shp", "routes", "Cannot write to"),

@@ -36,12 +36,13 @@ _SPEED_UNITS = {
     "tenths": r"x ?10|1/10|0\.1",
 }
 _UNIT_SUFFIX = re.compile(r"(utc|gmt|local|degrees|deg|dd|wgs84|knots|kts|kt|kn|kmh|kph|mph|mps|ms|metres|meters|m|s)$")
+_NAME_CHARACTERS = 200  # the rest of a longer one is ignored
 _KNOWN = {name for names in _NAMES.values() for name in names.split()}
 
 
 def key(name: str) -> str:
     """A column's name without letter case, punctuation or its unit."""
-    name = re.sub(r"[(\[].*[)\]]", "", unicodedata.normalize("NFKC", name).casefold())
+    name = re.sub(r"[(\[].*[)\]]", "", unicodedata.normalize("NFKC", name[:_NAME_CHARACTERS]).casefold())
     name = re.sub(r"[\W_]", "", name)
     bare = _UNIT_SUFFIX.sub("", name)
     return bare if name not in _KNOWN and len(bare) > 1 else name

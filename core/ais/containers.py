@@ -14,9 +14,12 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+from pyogrio.errors import DataLayerError, DataSourceError
 
 from ..base.errors import UserError
 from ..base.words import say
+from ..files.gdal import pyogrio
+from ..files.limits import refuse_deep_json
 from . import limits
 from .columns import known_names
 from .errors import Question
@@ -106,9 +109,6 @@ def open_parquet(source: Source, stack: ExitStack) -> Sheet:
 
 
 def open_layer(source: Source, chosen: str) -> Sheet:
-    import pyogrio
-    from pyogrio.errors import DataLayerError, DataSourceError
-
     path = f"/vsizip/{{{source.path}}}/{source.member}" if source.member else str(source.path)
     if path.lower().endswith(".gz"):
         path = f"/vsigzip/{path}"
@@ -119,6 +119,9 @@ def open_layer(source: Source, chosen: str) -> Sheet:
             info = pyogrio.read_info(path, layer=layer)
     except (DataSourceError, DataLayerError):
         info = None
+    if info is None and source.suffix.endswith("json"):
+        with source.open() as stream:
+            refuse_deep_json(stream.read(1 << 20) or b"", source.name)
     if info is None or info["driver"] == "CSV":  # GDAL takes any bytes with that ending for a table
         raise UserError(
             "'{file}' is damaged, or is no table, NMEA log or point layer: choose a file with AIS in it.",

@@ -82,7 +82,7 @@ def _parse(block: str, separator: str, width: int, wanted: list[int]) -> tuple[l
         misfits.append(row.text)
         return "skip"
 
-    data = block.encode()
+    data = block.replace("\0", "").encode()  # a power cut leaves runs of them in a log
     table = pyarrow.csv.read_csv(
         pa.py_buffer(data),
         pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),

@@ -38,9 +38,10 @@ def _blaming(source: Source) -> Iterator[None]:
     try:
         yield
     except (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, pa.ArrowInvalid) as error:
-        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise
-        if isinstance(error, OSError) and error.filename:
+        if isinstance(error, OSError) and error.errno:  # the system's own failure says nothing of the content
+            error.filename = error.filename or str(source.path)
             raise UserError(explain(error)) from None
         cause = str(error).split("\n")[0].split(". ")[0].rstrip(".")
         raise UserError(

@@ -9,6 +9,7 @@ from typing import Any
 import pyarrow as pa
 
 from ..base.vessels import ATTRIBUTES
+from ..files.limits import TEXT_CHARACTERS
 from . import reasons, text
 from .sheet import Batch, Sheet
 from .sources import Source
@@ -64,6 +65,9 @@ class _Log:
         self._begun = False
 
     def read(self, line: str) -> tuple[Any, ...] | None:
+        if len(line) > TEXT_CHARACTERS:
+            self.dropped[reasons.BROKEN] += 1
+            return None
         sentence = SENTENCE.search(line)
         if not sentence:
             self._other_line(line)

@@ -14,6 +14,7 @@ from ..base.clock import find_zone
 from ..base.errors import UserError
 from ..base.vessels import ATTRIBUTES
 from ..base.words import say
+from ..files.limits import refuse_long_text
 from . import clock, reasons, values
 from .columns import assign_roles, key, listed, require_roles
 from .errors import DateOrderUnknown
@@ -117,6 +118,8 @@ class Reader:
 
     def _rows(self, batch: Batch) -> Rows:
         cells = dict(zip(self.roles, batch.columns, strict=True))
+        for role, column in cells.items():
+            refuse_long_text(values.longest(column), self.file, self.sheet.names[self.roles[role]][:40])
         vessel = self._vessels(cells["mmsi"])
         time, local = self._times(cells)
         lon, lat = self.positions.read(cells)

@@ -24,6 +24,12 @@ def is_text(cells: pa.Array) -> bool:
     return bool(pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type))
 
 
+def longest(cells: pa.Array) -> int:
+    """The most bytes in a cell of text or WKB."""
+    has_length = is_text(cells) or pa.types.is_binary(cells.type) or pa.types.is_large_binary(cells.type)
+    return int(pc.max(pc.binary_length(cells)).as_py() or 0) if has_length else 0
+
+
 def trimmed(cells: pa.Array) -> pa.Array:
     """Text without padding, null where empty."""
     cells = pc.utf8_trim(cells.cast(pa.string()), _PADDING)

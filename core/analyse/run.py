@@ -27,7 +27,7 @@ def run(
         summary.extend(
             result.step.run({}, part, study=output, area=None, output=path, **ports)["summary"] if result.step else ()
         )
-        summary.extend(EXPORT.run({}, SILENT, source=path, area=None, output=shapefile)["summary"])
+        summary.extend(EXPORT.run({"overwrite": True}, SILENT, source=path, area=None, output=shapefile)["summary"])
 
     if zones:
         run_and_export(VIOLATIONS, progress.part(0.15, 0.3), zones=zones, model=None)

@@ -9,12 +9,13 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 from urllib.parse import quote
 
-from .errors import DISK_FULL, UserError
+from .errors import UserError, failure_to_write
 from .outcome import Outcome
 from .study import Study
 from .words import Text, from_json, say, to_json
 
 _RASTERS = (".tif", ".tiff")  # their record lies beside them, where the standard library can read it
+RECORDED = (".gpkg", *_RASTERS)
 
 
 class Record(Outcome, total=False):
@@ -74,14 +75,15 @@ def write_record(path: Path, record: Mapping[str, object]) -> None:
 def read_record(path: Path, step: str = "") -> Record | None:
     """None for a file that Sealane did not make, or that another step than `step` made."""
     record: Record | None = None
-    with suppress(OSError, ValueError, IndexError):
+    with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
         is_raster = path.suffix.lower() in _RASTERS
         record = from_json(
             Path(f"{path}.json").read_bytes() if is_raster else query(path, "SELECT json FROM sealane_info")[0][0]
         )
-    if record:  # version 0.1.0 kept no wording
-        record["summary"] = [say(sentence) for sentence in record.get("summary", ())]
-    return record if record and step in ("", record["step"]) else None
+    if not isinstance(record, dict) or "step" not in record or step not in ("", record["step"]):
+        return None
+    record["summary"] = [say(sentence) for sentence in record.get("summary", ())]  # version 0.1.0 kept no wording
+    return record
 
 
 def holds_layers(path: Path) -> bool:
@@ -92,16 +94,24 @@ def holds_layers(path: Path) -> bool:
 def writing(path: Path) -> Iterator[sqlite3.Connection]:
     """One transaction on a result."""
     try:
-        with closing(sqlite3.connect(path)) as database, database:
+        with closing(sqlite3.connect(address_of(path), uri=True)) as database, database:
             yield database
-    except sqlite3.OperationalError:
-        raise UserError(DISK_FULL) from None
+    except sqlite3.DatabaseError as error:
+        raise failure_to_write(path, error) from None
+
+
+def address_of(path: Path) -> str:
+    """For SQLite, which refuses `Path.as_uri` on a Windows share: that makes a host of the server."""
+    return "file://" + quote(re.sub("^(?!/)", "/", path.resolve().as_posix()), "/:", errors="surrogateescape")
+
+
+def quoted(name: str) -> str:
+    """A table's or a column's name in SQL."""
+    return '"' + name.replace('"', '""') + '"'
 
 
 def select(path: Path, sql: str, *values: object, options: str = "") -> list[sqlite3.Row]:
-    # `Path.as_uri` makes a host of a Windows share's server, which SQLite refuses.
-    address = quote(re.sub("^(?!/)", "/", path.resolve().as_posix()), "/:", errors="surrogateescape")
-    with closing(sqlite3.connect(f"file://{address}?mode=ro{options}", uri=True)) as database:
+    with closing(sqlite3.connect(f"{address_of(path)}?mode=ro{options}", uri=True)) as database:
         database.row_factory = sqlite3.Row
         return database.execute(sql, values).fetchall()
 
@@ -119,8 +129,8 @@ def _fingerprint(path: Path, layer: str) -> str | None:
     content: list[object]
     try:
         if tables := [name for (name,) in query(path, "SELECT table_name FROM gpkg_geometry_columns")]:
-            quoted = (name.replace('"', '""') for name in ([layer] if layer in tables else tables))
-            rows = (row for name in quoted for row in select(path, f'SELECT * FROM "{name}"'))  # nosec B608
+            names = map(quoted, [layer] if layer in tables else tables)
+            rows = (row for name in names for row in select(path, f"SELECT * FROM {name}"))  # nosec B608
             content = [sorted(cell for cell in dict(row).items() if cell[1] is not None) for row in rows]
         else:
             beside = [path.with_suffix(end) for end in (".dbf", ".prj") if path.suffix.lower() == ".shp"]

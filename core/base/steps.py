@@ -4,15 +4,12 @@ import importlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from types import ModuleType
 from typing import Any, Literal
 
-from .errors import UserError
 from .outcome import Outcome
 from .progress import Progress
-from .results import holds_layers, read_record
-from .settings import Settings
+from .settings import Settings, Spec, setting
 from .study import Study
 
 PortKind = Literal["ais", "study", "polygons", "lines", "file", "new_study", "new_file"]
@@ -29,6 +26,14 @@ class Port:
     flags: tuple[str, ...] = ()  # none: given by position
     optional: bool = False
     suffixes: tuple[str, ...] = ()  # the first is the usual one
+    signature: str = ""  # text that is in every file that the step writes here, and shows it to be the step's own
+
+
+@dataclass(frozen=True)
+class _Leave(Settings):
+    overwrite: bool = setting(
+        False, "Overwrite", "Replace a file that this step did not write. An input of the study is never replaced."
+    )
 
 
 @dataclass(frozen=True)
@@ -39,39 +44,22 @@ class Step:
     ports: tuple[Port, ...]
     settings: type[Settings]
     module: str  # below `core`; its `run` takes the ports, `settings` and `progress` by name
+    alone: bool = False  # it waits until no other step runs in the study, as loading always does
+
+    def specs(self) -> list[Spec]:
+        """Its settings and, if it writes a file, leave to overwrite. That shapes no result, so none records it."""
+        return self.settings.specs() + _Leave.specs() * any(port.kind == "new_file" for port in self.ports)
 
     def run(self, given: Mapping[str, Any], progress: Progress, **paths: Any) -> Outcome:
         """A setting that is not given has its default or, if it is inherited, the value that the study holds."""
-        folder = paths["output"] if given.get("add") else paths.get("study")
-        held = Study(folder).manifest()["settings"] if folder and Study(folder).manifest_path.is_file() else {}
-        inherited = {
-            spec.name: held[spec.name] for spec in self.settings.specs() if spec.inherited and spec.name in held
-        }
-        settings = self.settings(**{**inherited, **given})
-        for port in self.ports:
-            if port.kind == "new_file" and paths.get(port.name):
-                self._check_target(port, paths)
-        outcome: Outcome = engine_module(self.module).run(**paths, settings=settings, progress=progress)
+        self.settings.among(given)  # a wrong value is refused before any wait
+        with engine_module("guard").guarding(self, paths, _Leave.among(given).overwrite, progress):
+            folder = paths["output"] if given.get("add") else paths.get("study")
+            held = Study(folder).manifest()["settings"] if folder and Study(folder).manifest_path.is_file() else {}
+            inherited = {spec.name: held[spec.name] for spec in self.specs() if spec.inherited and spec.name in held}
+            settings = self.settings.among(inherited | dict(given))
+            outcome: Outcome = engine_module(self.module).run(**paths, settings=settings, progress=progress)
         return outcome
-
-    def _check_target(self, port: Port, paths: dict[str, Any]) -> None:
-        """A step replaces its own earlier result, but never an input or a GeoPackage with other work in it."""
-        target: Path = paths[port.name]
-        if port.suffixes and target.suffix.lower() not in port.suffixes:
-            raise UserError(
-                "Cannot write '{file}': give it a name that ends in {names}.",
-                file=target.name,
-                names=", ".join(port.suffixes),
-            )
-        if not target.is_file():
-            return
-        given = (value if isinstance(value, list) else [value] for name, value in paths.items() if name != port.name)
-        if any(path and path.exists() and path.samefile(target) for some in given for path in some):
-            raise UserError("'{path}' is an input of this step: choose another name for the result.", path=target)
-        if holds_layers(target) and read_record(target, self.name) is None:
-            raise UserError(
-                "'{path}' holds other layers, which would be lost: choose another name, or delete it.", path=target
-            )
 
 
 @cache
@@ -83,5 +71,5 @@ def engine_module(name: str) -> ModuleType:
 STUDY = Port("study", "study", "Study", "The study folder that the AIS was loaded into.")
 
 
-def output(label: str, help: str, *suffixes: str) -> Port:
-    return Port("output", "new_file", label, help, ("-o", "--output"), suffixes=suffixes)
+def output(label: str, help: str, *suffixes: str, signature: str = "") -> Port:
+    return Port("output", "new_file", label, help, ("-o", "--output"), suffixes=suffixes, signature=signature)

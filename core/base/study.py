@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any, TypedDict
 
 from .clock import DAY_S, Period, seconds
@@ -15,6 +15,7 @@ FORMAT_VERSION = 1
 
 class InputRecord(TypedDict):
     path: str
+    bytes: int
     format: str
     rows_read: int
     columns: dict[str, str]
@@ -83,6 +84,16 @@ class Study:
         spans = (map(seconds, span) for span in self.manifest()["observed"])
         return (
             sum(max(min(last_s, period.end_s) - max(first_s, period.start_s), 0) for first_s, last_s in spans) / DAY_S
+        )
+
+    def was_loaded_from(self, file: Path) -> bool:
+        """Also where the file is an archive around an input, or has been moved since."""
+        manifest = self.manifest()
+        sizes = dict.fromkeys(manifest["skipped"]) | {one["path"]: one.get("bytes") for one in manifest["inputs"]}
+        return any(
+            (PureWindowsPath(name).name, size) == (file.name, file.stat().st_size)
+            or any(path.is_file() and path.samefile(file) for path in (Path(name), *Path(name).parents))
+            for name, size in sizes.items()
         )
 
     @property

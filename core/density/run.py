@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 import pyproj
 import rasterio
-from rasterio.errors import RasterioError
 
 from ..base.errors import UserError
 from ..base.progress import Progress
@@ -22,13 +21,12 @@ from ..geo.dateline import Box, near, unwrapped
 from ..geo.grid import spread
 from ..tracks.legs import unobserved_advice
 from ..tracks.reading import Scope, Traffic
-from .steps import DENSITY, DensityOutcome, DensitySettings
+from .steps import BANDS, DENSITY, DensityOutcome, DensitySettings
 
 MAX_CELLS = 50_000_000
 _USUAL_CELLS = 1500  # along the longer side
 _CELLS_M = [step * 10**power for power in range(1, 7) for step in (1, 2, 5)][1:]
 _WORLD = "EPSG:6933"  # EASE-Grid 2.0, cylindrical and equal-area
-_BANDS = ("Ship-hours per km², all legs", "Ship-hours per km², observed legs")
 
 
 @dataclass(frozen=True)
@@ -181,16 +179,14 @@ def _write(path: Path, bands: list[np.ndarray], frame: _Frame, crs: pyproj.CRS) 
     transform = rasterio.Affine(frame.cell_m, 0, frame.west, 0, -frame.cell_m, frame.north)
     layout = {"tiled": True, "compress": "deflate", "interleave": "band", "dtype": "float32", "nodata": 0}
     height, width = frame.shape
-    try:
-        with rasterio.open(path, "w", "GTiff", width, height, len(bands), crs.to_wkt(), transform, **layout) as raster:
-            for number, (band, words) in enumerate(zip(bands, _BANDS, strict=True), 1):
+    # GDAL says nothing when a write fails as it closes a file, so Python writes the bytes.
+    with rasterio.MemoryFile() as memory:
+        with memory.open("GTiff", width, height, len(bands), crs.to_wkt(), transform, **layout) as raster:
+            for number, (band, words) in enumerate(zip(bands, BANDS, strict=True), 1):
                 raster.write(band.astype(np.float32), number)
                 raster.set_band_description(number, words)
                 raster.set_band_unit(number, "h/km2")
-    except RasterioError as error:
-        raise UserError(
-            "Cannot write '{file}' ({cause}): check that the disk has room.", file=path.name, cause=error
-        ) from None
+        path.write_bytes(memory.getbuffer())
 
 
 def _classes(density: np.ndarray) -> list[float]:

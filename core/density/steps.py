@@ -25,6 +25,7 @@ class DensityOutcome(Outcome):
     classes: list[float]  # the limits between a map's colours
 
 
+BANDS = "Ship-hours per km², all legs", "Ship-hours per km², observed legs"
 _STEP = Step(
     "density",
     "Map traffic density",
@@ -32,7 +33,13 @@ _STEP = Step(
     (
         STUDY,
         AREA,
-        output("Density", "The GeoTIFF to write: band 1 has all legs, band 2 the observed.", ".tif", ".tiff"),
+        output(
+            "Density",
+            "The GeoTIFF to write: band 1 has all legs, band 2 the observed.",
+            ".tif",
+            ".tiff",
+            signature=BANDS[0],
+        ),
     ),
     DensitySettings,
     "density.run",

@@ -16,6 +16,7 @@ from ..base.steps import engine_module
 from ..base.words import Text, say
 from ..files import gis
 from ..files.atomic import replacing
+from ..files.exports import note_export
 from ..files.gis import Layer
 from ..tracks.reading import Scope
 from . import fields
@@ -33,18 +34,25 @@ def run(source: Path, area: Path | None, output: Path, settings: ExportSettings,
 
     progress(0.4, "Writing {name}", name=output.name)
     kind = output.suffix.lower()
-    with replacing(output) as path:
+    # An earlier export's own layer is its first; any others were added by the analyst.
+    earlier = gis.layer_names(output)[:1] if kind == ".gpkg" and read_record(output, "export") else []
+    with replacing(output, earlier) as path:
         if kind == ".gpkg":
             gis.write_geopackage(path, {name: layer}, {"step": "export", "source": record})
         elif kind == ".geojson":
             options = {"RFC7946": "YES", "COORDINATE_PRECISION": "7"}
-            gis.write_layer(path, name, replace(layer, fields=fields.times_as_text(layer.fields)), "GeoJSON", **options)
+            gis.write_text_layer(
+                path, name, replace(layer, fields=fields.times_as_text(layer.fields)), "GeoJSON", **options
+            )
         elif kind == ".csv":
             options = {"GEOMETRY": "AS_WKT", "WRITE_BOM": "YES"}  # Excel reads UTF-8 only after a BOM
-            gis.write_layer(path, name, replace(layer, fields=fields.for_spreadsheet(layer.fields)), "CSV", **options)
+            gis.write_text_layer(
+                path, name, replace(layer, fields=fields.for_spreadsheet(layer.fields)), "CSV", **options
+            )
         else:
-            shortened = replace(layer, fields=fields.for_shapefile(layer.fields))
-            gis.write_layer(path, path.stem, shortened, "ESRI Shapefile", encoding="UTF-8", RESIZE="YES")
+            gis.write_shapefile(path, replace(layer, fields=fields.for_shapefile(layer.fields)))
+        if kind != ".gpkg":
+            note_export(path, output.parent)
     return {
         "summary": [say("Wrote {n:,} rows of '{layer}' to {path}.", n=len(layer.geometries), layer=name, path=output)],
         "output": str(output),

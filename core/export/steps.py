@@ -27,4 +27,5 @@ EXPORT = Step(
     ),
     ExportSettings,
     "export.run",
+    alone=True,
 )

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import pyogrio.raw
 import shapely
 from pyogrio.errors import DataLayerError, DataSourceError
 
 from ..base.errors import UserError
+from .gdal import pyogrio
 
 _CHART_CLASSES = ("DEPARE", "DRGARE", "LNDARE", "BRIDGE")
 

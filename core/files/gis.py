@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import io
+import struct
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -11,14 +13,16 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyogrio
 import shapely
 
-from ..base.errors import DISK_FULL, UserError
+from ..base.errors import UserError, failure_to_write
 from ..base.results import holds_layers, write_record
 from ..base.schema import Field, Layout
+from ..base.words import say
+from .gdal import pyogrio
 
 ARROW_TYPES = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
+_CUT = say("its end is missing")
 
 
 @dataclass(frozen=True)
@@ -85,14 +89,12 @@ def write_geopackage(path: Path, layers: Mapping[str, Layer], record: Mapping[st
     write_record(path, record)
 
 
-def write_layer(path: Path, name: str, layer: Layer, driver: str = "GPKG", **options: Any) -> None:
-    write_tables(path, name, layer.geometry_type, iter([layer.table()]), driver, **options)
+def write_layer(path: Path, name: str, layer: Layer, **options: Any) -> None:
+    write_tables(path, name, layer.geometry_type, iter([layer.table()]), **options)
 
 
-def write_tables(
-    path: Path, name: str, geometry_type: str, tables: Iterator[pa.Table], driver: str = "GPKG", **options: Any
-) -> None:
-    """Write tables whose column `geom` is WKB as one layer, holding one at a time."""
+def write_tables(path: Path, name: str, geometry_type: str, tables: Iterator[pa.Table], **options: Any) -> None:
+    """Write tables whose column `geom` is WKB as one layer of a GeoPackage, holding one at a time."""
     first, sizes, failures = next(tables), [], []
 
     def batches() -> Iterator[pa.RecordBatch]:
@@ -104,20 +106,57 @@ def write_tables(
             failures.append(failure)
             raise
 
-    rows = pa.RecordBatchReader.from_batches(first.schema, batches())
-    shape = {"geometry_name": "geom", "geometry_type": geometry_type, "crs": "EPSG:4326"}
     try:
         before = pyogrio.read_info(path, layer=name)["features"] if options.get("append") else 0
-        pyogrio.write_arrow(rows, path, layer=name, driver=driver, **shape, **options)
+        _write(pa.RecordBatchReader.from_batches(first.schema, batches()), path, name, geometry_type, "GPKG", options)
         # GDAL commits and builds the index as it closes the file, and says nothing if that fails.
-        info = pyogrio.read_info(path, layer=name if driver == "GPKG" else None, force_feature_count=True)
-        whole = info["features"] == before + sum(sizes) and (
-            driver != "GPKG" or info["capabilities"]["fast_spatial_filter"]
-        )
-    except (RuntimeError, OSError):  # pyogrio's errors are all of the first kind
-        whole = False
-    if failures or not whole:
-        raise failures[0] if failures else UserError(DISK_FULL)
+        info = pyogrio.read_info(path, layer=name, force_feature_count=True)
+    except (RuntimeError, OSError) as error:  # pyogrio's errors are all of the first kind
+        raise failures[0] if failures else failure_to_write(path, error) from None
+    if failures or info["features"] != before + sum(sizes) or not info["capabilities"]["fast_spatial_filter"]:
+        raise failures[0] if failures else failure_to_write(path, _CUT)
+
+
+def write_text_layer(path: Path, name: str, layer: Layer, driver: str, **options: Any) -> None:
+    """Python writes the bytes, and so a file cannot be cut short unnoticed."""
+    _write(layer.table(), content := io.BytesIO(), name, layer.geometry_type, driver, options)
+    path.write_bytes(content.getbuffer())
+
+
+def write_shapefile(path: Path, layer: Layer) -> None:
+    """Into an empty folder. GDAL writes its endings in lower case, and says nothing if the last bytes do not fit."""
+    plain, options = path.with_name("layer.shp"), {"encoding": "UTF-8", "RESIZE": "YES"}
+    try:
+        _write(layer.table(), plain, plain.stem, layer.geometry_type, "ESRI Shapefile", options)
+        is_whole = _is_whole_shapefile(plain, len(layer.geometries))
+    except (RuntimeError, OSError, struct.error) as error:
+        raise failure_to_write(path, error) from None
+    if not is_whole:
+        raise failure_to_write(path, _CUT)
+    for part in list(path.parent.iterdir()):
+        ending = part.suffix.upper() if path.suffix.isupper() else part.suffix
+        part.rename(path if part == plain else path.with_suffix(ending))
+
+
+def _is_whole_shapefile(path: Path, rows: int) -> bool:
+    """Each part is as long as its own header says."""
+    heads, sizes = {}, {}
+    for ending in (".shp", ".shx", ".dbf", ".prj", ".cpg"):
+        with path.with_suffix(ending).open("rb") as file:
+            heads[ending], sizes[ending] = file.read(1000), file.seek(0, io.SEEK_END)
+    records, header_bytes, record_bytes = struct.unpack_from("<IHH", heads[".dbf"], 4)
+    return (
+        all(sizes[ending] == 2 * struct.unpack_from(">I", heads[ending], 24)[0] for ending in (".shp", ".shx"))
+        and records == rows == (sizes[".shx"] - 100) / 8
+        and sizes[".dbf"] == header_bytes + rows * record_bytes + 1
+        and heads[".prj"].endswith(b"]]")
+        and heads[".cpg"] == b"UTF-8"
+    )
+
+
+def _write(rows: Any, target: Any, name: str, geometry_type: str, driver: str, options: dict[str, Any]) -> None:
+    shape = {"geometry_name": "geom", "geometry_type": geometry_type, "crs": "EPSG:4326"}
+    pyogrio.write_arrow(rows, target, layer=name, driver=driver, **shape, **options)
 
 
 def layer_names(path: Path) -> list[str]:

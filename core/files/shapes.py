@@ -1,19 +1,20 @@
 """A layer that the analyst supplies, such as zones, gates or an area: in degrees, valid and whole at the date line."""
 
 import json
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
-import pyogrio
-import pyogrio.raw
 import shapely
 from pyogrio.errors import DataLayerError, DataSourceError
 
 from ..base.errors import UserError
 from ..base.words import Text, say
 from ..geo.dateline import longest_edge, spans_date_line
+from .gdal import pyogrio
+from .limits import refuse_deep_json
 
 _GDAL_TYPES = {"line": ("LineString", "Curve", "Unknown"), "polygon": ("Polygon", "Unknown")}
 
@@ -31,10 +32,14 @@ def read_shapes(
     words = {"file": path.name, "things": things, "shapes": say("lines") if kind == "line" else say("polygons")}
     if not path.exists():
         raise UserError("'{path}' does not exist: check the path.", path=path)
+    if is_json := path.suffix.lower() in (".geojson", ".json"):
+        refuse_deep_json(path.read_bytes(), path.name)
     try:
-        about, _, wkb, columns = pyogrio.raw.read(
-            path, layer=_layer(path, name, kind), force_2d=True, max_features=most + 1, datetime_as_string=True
-        )
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # GDAL would quote a whole cell that it cannot read
+            about, _, wkb, columns = pyogrio.raw.read(
+                path, layer=_layer(path, name, kind), force_2d=True, max_features=most + 1, datetime_as_string=True
+            )
     except (DataSourceError, DataLayerError, UnicodeError):
         raise UserError(
             "'{file}' is no readable layer of {shapes}: save the {things} as a GeoPackage.", **words
@@ -42,7 +47,7 @@ def read_shapes(
     geometries = shapely.from_wkb([] if wkb is None else wkb, on_invalid="fix")
     if len(geometries) > most:
         raise UserError("'{file}' has more than {most:,} {things}: keep those that you need.", most=most, **words)
-    if path.suffix.lower() in (".geojson", ".json") and _features_written(path) > len(geometries):
+    if is_json and _features_written(path) > len(geometries):
         raise UserError("'{file}' has features that cannot be read: give each one the type 'Feature'.", file=path.name)
     if shapely.get_num_coordinates(geometries).sum() > most_vertices:
         raise UserError("'{file}' has more than {most:,} vertices: simplify the {shapes}.", most=most_vertices, **words)
@@ -53,7 +58,7 @@ def read_shapes(
     if not about["crs"]:
         raise UserError("'{file}' has no coordinate system: assign one and save the layer again.", file=path.name)
     transformer = to_degrees(about["crs"], path.name)
-    shapes = np.array([shape and _in_degrees(shape, transformer, path) for shape in geometries], object)
+    shapes = np.array([shape and _in_degrees(_plain(shape, kind), transformer, path) for shape in geometries], object)
     if kind == "polygon":
         shapes = shapely.make_valid(shapes, method="structure", keep_collapsed=False)
     return Shapes(shapes, list(zip(about["fields"], columns, strict=True)))
@@ -73,6 +78,17 @@ def to_degrees(crs: str, file: str) -> Any:
         raise UserError(
             "The CRS of '{file}' ('{crs}') is not known: name one such as EPSG:32618.", file=file, crs=crs[:60]
         ) from None
+
+
+def _plain(shape: shapely.Geometry, kind: str) -> shapely.Geometry:
+    """Of a collection, however nested, its lines or its polygons."""
+    if shape.geom_type != "GeometryCollection":
+        return shape
+    parts = shapely.get_parts(shape)
+    while (shapely.get_type_id(parts) >= shapely.GeometryType.MULTIPOINT).any():
+        parts = shapely.get_parts(parts)
+    dimension, gather = (1, shapely.multilinestrings) if kind == "line" else (2, shapely.multipolygons)
+    return gather(parts[shapely.get_dimensions(parts) == dimension])
 
 
 def _in_degrees(shape: shapely.Geometry, transformer: Any, path: Path) -> shapely.Geometry:

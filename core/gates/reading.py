@@ -9,6 +9,7 @@ import shapely
 
 from ..base.errors import UserError
 from ..base.words import say
+from ..files.limits import refuse_long_text
 from ..files.shapes import read_shapes
 from ..geo.area import brought_near
 from ..geo.geodesy import bearing_deg, distance_m
@@ -66,6 +67,7 @@ def read_gates(path: Path) -> list[Gate]:
         values = (column[row] for column in labels)
         given = (str(value).strip() for value in values if value is not None and value == value)
         name = next(filter(None, given), "")
+        refuse_long_text(len(name), path.name, "name")
         if shape is None or not shape.length:
             if name:
                 raise UserError("The gate '{name}' has no length: draw its line, or delete it.", name=name)

@@ -52,8 +52,9 @@ REPORT = Step(
             True,
             (".000",),
         ),
-        output("Report", "The HTML file to write.", ".html", ".htm"),
+        output("Report", "The HTML file to write.", ".html", ".htm", signature='name="generator" content="Sealane'),
     ),
     ReportSettings,
     "report.run",
+    alone=True,
 )

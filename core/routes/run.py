@@ -25,7 +25,7 @@ from .steps import METHODS, ROUTES, Method, RouteSettings, RoutesOutcome
 
 def run(study: Path, area: Path | None, output: Path, settings: RouteSettings, progress: Progress) -> RoutesOutcome:
     source, method = Study.open(study), METHODS[settings.method]
-    with replacing(output) as path:
+    with replacing(output, [layout.name for layout in ROUTES.layers]) as path:
         progress(0.0, "Reading voyages")
         chosen = select_voyages(source, settings, area)
         paths = chosen.paths

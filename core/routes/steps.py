@@ -87,7 +87,11 @@ COMPARE = Step(
     "Compare methods",
     "Runs both route methods and the classical ones on a study's earlier voyages, and scores their routes "
     "on the later ones.",
-    (STUDY, AREA, output("Comparison", "The CSV file to write the table to.", ".csv")),
+    (
+        STUDY,
+        AREA,
+        output("Comparison", "The CSV file to write the table to.", ".csv", signature="Method,Routes,Noise,D_avg"),
+    ),
     SelectionSettings,
     "routes.compare.run",
 )

@@ -24,6 +24,7 @@ from ..base.schema import provenance
 from ..base.study import Study
 from ..base.vessels import Vessel
 from ..base.words import say, to_json
+from ..files.atomic import DRAFTS
 from ..tracks.reading import Scope
 from ..tracks.table import vessel_table
 from . import features, folder
@@ -49,7 +50,7 @@ def run(files: list[Path], output: Path, area: Path | None, settings: VoyageSett
     earlier = study.manifest() if settings.add and study.manifest_path.exists() else None
 
     with folder.workspace(study) as (store, scratch):
-        draft = Study(scratch / "new")
+        draft = Study(scratch / DRAFTS)
         draft.fixes_path.mkdir(parents=True)
         with workers_at(settings.scheduler, [scratch, *{source.path for source in sources}]) as workers:
             gathered = read_inputs(sources, store, scratch, settings, scope, workers, progress.part(0, 0.45))

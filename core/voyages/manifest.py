@@ -3,6 +3,7 @@
 import hashlib
 import math
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -74,6 +75,7 @@ def _input(item: Input) -> InputRecord:
     reading = item.reading
     return {
         "path": item.path,
+        "bytes": Path(item.path).stat().st_size if Path(item.path).is_file() else 0,
         "format": reading.format,
         "rows_read": reading.rows_read,
         "columns": reading.roles,

@@ -101,9 +101,7 @@ def write_fixes(stem: Path, target: Path, first_voyage_id: int) -> None:
 def _rows(partition: Partition) -> Rows:
     rows = load_vessels(partition.spills, list(partition.vessels))
     if len(rows) != partition.rows:
-        raise UserError(
-            "The import's working files are gone: let any other import into this study end, then run again."
-        )
+        raise UserError("The import's working files have gone from the study folder: run again.")
     return rows
 
 

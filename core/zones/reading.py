@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,12 +14,13 @@ import shapely
 
 from ..base.errors import UserError
 from ..base.words import say
+from ..files.limits import refuse_long_text
 from ..files.shapes import read_shapes
 from ..geo.area import covers, middle_lon
 from ..geo.dateline import near
 from .fields import field_key
 from .rules import ZONE_AREAS, Rules, rules_from
-from .upstream import Upstream, upstream_of
+from .upstream import WIDEST_DEG, Upstream, is_too_wide, upstream_of
 
 MAX_ZONES = 10_000
 MAX_VERTICES = 2_000_000
@@ -62,6 +64,12 @@ def read_zones(path: Path) -> list[Zone]:
             if rules == Rules(rules.name):
                 continue
             raise UserError("Zone '{zone}' has rules but no area: draw its polygon, or delete it.", zone=rules.name)
+        if rules.up_bearing is not None and is_too_wide(area):
+            raise UserError(
+                "Zone '{zone}' has an upstream direction, but spans over {most}°: shrink it, or clear up_bearing.",
+                zone=rules.name,
+                most=WIDEST_DEG,
+            )
         zones.append(Zone(area, rules, _centreline(record, rules.name, area)))
     berths = np.array([zone for zone in zones if zone.rules.berth], object)
     zones = [zone for zone in zones if not zone.rules.berth]
@@ -91,6 +99,8 @@ def _enter(record: dict[str, Any], key: str, value: Any, path: Path) -> None:
         value = value.tolist()
     if value is None or value != value:
         return
+    if key != "centreline":
+        refuse_long_text(len(str(value)), path.name, key)
     if record.setdefault(key, value) != value:
         raise UserError("'{file}' has two fields for {key} that disagree: delete one of them.", file=path.name, key=key)
 
@@ -98,7 +108,8 @@ def _enter(record: dict[str, Any], key: str, value: Any, path: Path) -> None:
 def _centreline(record: dict[str, Any], name: str, area: shapely.Geometry) -> shapely.LineString | None:
     if not (text := str(record.get("centreline", "")).strip()):
         return None
-    line = shapely.from_wkt(text, on_invalid="ignore")
+    # Only other kinds of shape can nest, and so overflow the parser's stack.
+    line = shapely.from_wkt(text, on_invalid="ignore") if re.match("(?i)(MULTI)?LINESTRING", text) else None
     if line is not None and line.geom_type == "MultiLineString":
         line = shapely.line_merge(line)
     if line is not None and line.geom_type == "LineString" and line.length > 0:

@@ -17,6 +17,8 @@ from ..geo.geodesy import bearing_deg, distance_m, to_xyz, wrap_deg
 _STRAIGHT_DEG = 20  # a waterway that strays less from its chord needs no centreline
 _ALONG_DEG = 75  # a bearing farther than this from a line's chord does not say which end is upstream
 _POINTS = 500
+_BANK_POINTS = 20_000
+WIDEST_DEG = 90  # the plane in which a zone's shape is measured tears on the far side of the Earth
 
 
 @dataclass(frozen=True)
@@ -53,8 +55,15 @@ def upstream_of(area: shapely.Geometry, up_bearing: float | None, drawn: shapely
     return Upstream(shapely.remove_repeated_points(line if off < 90 else line.reverse()))
 
 
+def is_too_wide(area: shapely.Geometry) -> bool:
+    west, south, east, north = area.bounds
+    return bool(max(east - west, north - south) > WIDEST_DEG)
+
+
 def from_shape(area: shapely.Geometry) -> shapely.LineString | None:
     """The middle of a long zone: the longest path along its medial axis. None for any other shape."""
+    if is_too_wide(area):
+        return None
     plane = pyproj.Proj(proj="aeqd", lon_0=area.centroid.x, lat_0=area.centroid.y, ellps="WGS84", over=True)
     flat = shapely.transform(area, plane, interleaved=False)
     # The buffer joins pieces that all but touch, as a chart's do.
@@ -63,11 +72,12 @@ def from_shape(area: shapely.Geometry) -> shapely.LineString | None:
         return None
     flat = shapely.Polygon(flat.exterior)
     width_m = 2 * flat.area / flat.length
-    if flat.length < 10 * width_m:
+    if not 10 * width_m <= flat.length <= _BANK_POINTS * width_m:
         return None
-    path = _longest_medial_path(flat, step_m=max(width_m / 4, flat.length / 20_000))
+    step_m = max(width_m / 4, flat.length / _BANK_POINTS)
+    path = _longest_medial_path(flat, step_m)
     # The axis ends in two corners of the zone, where it says nothing about the waterway.
-    along = np.arange(0.75 * width_m, path.length - 0.75 * width_m, width_m / 4)
+    along = np.arange(0.75 * width_m, path.length - 0.75 * width_m, step_m)
     if len(along) < 8:
         return None
     points = shapely.get_coordinates(shapely.line_interpolate_point(path, along))
@@ -80,7 +90,8 @@ def from_shape(area: shapely.Geometry) -> shapely.LineString | None:
 
 def _longest_medial_path(area: shapely.Polygon, step_m: float) -> shapely.LineString:
     bank = shapely.line_interpolate_point(area.exterior, np.arange(0, area.length, step_m))
-    diagram = Voronoi(shapely.get_coordinates(bank))
+    # Along a straight bank, thousands of points on one line take Qhull minutes.
+    diagram = Voronoi(shapely.get_coordinates(bank) + np.random.default_rng(0).normal(0, step_m / 1000, (len(bank), 2)))
     nodes, edges = diagram.vertices, np.array(diagram.ridge_vertices)
     inside = shapely.contains_xy(area, *nodes.T)
     edges = edges[(edges >= 0).all(axis=1) & inside[edges].all(axis=1)]

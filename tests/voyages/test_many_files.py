@@ -105,7 +105,7 @@ def test_an_interrupted_import_resumes(load, monkeypatch):
     study = load(*files)
     study.holds(rows[:-1])
     assert read == ["4.csv"] and "had read 4 files" in study.summary
-    assert not list(load.study.glob(".*"))
+    assert [path.name for path in load.study.glob(".*")] == [".sealane-lock"]
 
 
 def test_a_dask_cluster_that_loses_a_worker_gives_the_same(load, monkeypatch, tmp_path):

@@ -71,7 +71,7 @@ def test_a_killed_run(load, before):
     assert engine(load, kill).returncode == 9
     assert contents(load.study) == before
     load(LATER).holds(LATER)
-    assert not list(load.study.glob(".*"))
+    assert [path.name for path in load.study.glob(".*")] == [".sealane-lock"]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs a limit on the size of files")
@@ -83,7 +83,7 @@ def test_a_full_disk(load, before, share):
     assert "damaged" not in ended.stderr and contents(load.study) == before
 
 
-@pytest.mark.parametrize("failing", range(7))
+@pytest.mark.parametrize("failing", range(8))
 def test_a_swap_that_fails_halfway_is_undone(load, before, monkeypatch, capsys, failing):
     rename, moves = Path.replace, []
 

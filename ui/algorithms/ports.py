@@ -45,6 +45,8 @@ def parameters(port: Port) -> list[QgsProcessingParameterDefinition]:
         made = QgsProcessingParameterFolderDestination(name, label, optional=port.optional)
     elif port.kind == "new_file":
         made = QgsProcessingParameterFileDestination(name, label, file_filter(port), optional=port.optional)
+        # The algorithm would never hear of a yes in this dialog; its own parameter asks instead.
+        made.setMetadata({"widget_wrapper": {"dontconfirmoverwrite": True}})
     elif port.kind == "study":
         made = QgsProcessingParameterFile(name, label, Qgis.ProcessingFileParameterBehavior.Folder)
     else:

@@ -75,7 +75,7 @@ class StepAlgorithm(QgsProcessingAlgorithm):
         for port in self.step.ports:
             for parameter in ports.parameters(port):
                 self.addParameter(parameter)
-        for spec in self.step.settings.specs():
+        for spec in self.step.specs():
             self.addParameter(settings.parameter(spec))
         self.addOutput(QgsProcessingOutputString("SUMMARY", tr("Summary")))
         result = RESULTS.get(self.step.name)
@@ -99,7 +99,7 @@ class StepAlgorithm(QgsProcessingAlgorithm):
             arguments = [self.step.name]
             for port, found in paths.items():
                 arguments += [f"{port.flags[-1]}={path}" if port.flags else str(path) for path in found]
-            for spec in self.step.settings.specs():
+            for spec in self.step.specs():
                 arguments += settings.flags(spec, self.parameterDefinition(spec.name.upper()), values, context)
             outcome = engine.run(arguments, feedback)
         except engine.Cancelled:
@@ -117,7 +117,7 @@ class StepAlgorithm(QgsProcessingAlgorithm):
         return results
 
     def _numbered(self, parameters: dict[str, Any]) -> dict[str, Any]:
-        choices = (spec for spec in self.step.settings.specs() if spec.choices and spec.name.upper() in parameters)
+        choices = (spec for spec in self.step.specs() if spec.choices and spec.name.upper() in parameters)
         return parameters | {
             spec.name.upper(): settings.choice_numbers(spec, parameters[spec.name.upper()]) for spec in choices
         }

@@ -19,7 +19,8 @@ from ..base.words import tr
 from .look import Look, by_rules, translucent, write_labels
 
 _ARROW = "if(up_bearing IS NULL OR centreline IS NOT NULL, NULL, pole_of_inaccessibility(@geometry, 0.00005))"
-_CENTRELINE = """with_variable('line', geom_from_wkt(coalesce(centreline, '')),
+_CENTRELINE = """with_variable('line',
+geom_from_wkt(if(regexp_match(coalesce(centreline, ''), '(?i)^ *(MULTI)?LINESTRING'), centreline, '')),
 if(cos(azimuth(start_point(@line), end_point(@line)) - radians(up_bearing)) < 0, reverse(@line), @line))"""
 
 

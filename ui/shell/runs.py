@@ -49,7 +49,7 @@ class Run(QObject):
 
 
 def _parameters(step: Step, values: Mapping[str, Any]) -> dict[str, Any]:
-    specs, ports = {spec.name: spec for spec in step.settings.specs()}, {port.name: port for port in step.ports}
+    specs, ports = {spec.name: spec for spec in step.specs()}, {port.name: port for port in step.ports}
     parameters: dict[str, Any] = {LOAD: False}
     for name, value in values.items():
         if name in specs:

@@ -88,6 +88,7 @@ class ExportPanel(Panel):
             return
         self.context.remember("export_folder", target.parent)
         values = {"source": self._sources[name], "layer": name, "output": target, "rank_by": chosen_ranking().rank_by}
+        values["overwrite"] = target.exists()  # the analyst has said yes to that file, and to no other beside it
         if name in _BY_ROUTE and self.only_main.isChecked():
             values["routes"] = [route["route_id"] for route in main_routes(self._sources[name])]
         self.outcome.show_outcome(None)

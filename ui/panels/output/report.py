@@ -1,15 +1,14 @@
 """Write the study's report, and open it."""
 
-import shutil
 from pathlib import Path
 from typing import Any
 
-from qgis.PyQt.QtCore import QUrl
+from qgis.PyQt.QtCore import QIODevice, QSaveFile, QUrl
 from qgis.PyQt.QtGui import QDesktopServices
 from qgis.PyQt.QtWidgets import QFileDialog, QHBoxLayout, QPushButton
 
 from ....core.areas import RESULTS
-from ....core.base.errors import explain
+from ....core.base.errors import UserError
 from ....core.base.words import say
 from ...base.words import tr
 from ...layers import chart
@@ -75,10 +74,18 @@ class ReportPanel(StepPanel):
         dialog.setDefaultSuffix("html")
         if dialog.exec():
             target = Path(dialog.selectedFiles()[0])
-            try:
-                shutil.copyfile(self.path, target)
-            except OSError as error:
-                self.context.warn(explain(error))
-            else:
+            with self.context.explained():
+                self._save_as(target)
                 self.context.remember("export_folder", target.parent)
                 self.context.tell(tr("Saved as {path}.", path=target))
+
+    def _save_as(self, target: Path) -> None:
+        if self.context.study and target.is_file() and self.context.study.was_loaded_from(target):
+            raise UserError("'{path}' is an input of the study: choose another name for the result.", path=target)
+        copy = QSaveFile(str(target))
+        if not (copy.open(QIODevice.OpenModeFlag.WriteOnly) and copy.write(self.path.read_bytes()) and copy.commit()):
+            raise UserError(
+                "'{file}' could not be written whole ({cause}): run again, or choose another folder.",
+                file=target.name,
+                cause=copy.errorString(),
+            )
