@@ -3,11 +3,12 @@
 from .ais.steps import PREVIEW
 from .analyse.steps import ANALYSE
 from .areas import RESULTS
+from .coverage.steps import COVERAGE
 from .export.steps import EXPORT
 from .report.steps import REPORT
 from .routes.steps import COMPARE
 from .training.steps import TRAIN
 from .violations.steps import CENTRELINE
 
-_OTHERS = PREVIEW, COMPARE, CENTRELINE, TRAIN, REPORT, EXPORT, ANALYSE
+_OTHERS = PREVIEW, COVERAGE, COMPARE, CENTRELINE, TRAIN, REPORT, EXPORT, ANALYSE
 STEPS = {step.name: step for step in (*(result.step for result in RESULTS.values() if result.step), *_OTHERS)}

@@ -15,7 +15,18 @@ QT = {"qgis", "PyQt5", "PyQt6", "PySide6", "processing"}
 # The page's own tables give the order, so it cannot drift from the code.
 ORDER = re.findall(r"^\| `((?:core|ui)/\w+)", (ROOT / "docs" / "architecture.md").read_text(), re.MULTILINE)
 # Names that several modules define on purpose: what a declaration expects of the module that it names.
-CONTRACTS = {"run", "find", "detect", "measure", "limits", "section", "up_to_date", "LOOKS", "FORMAT_VERSION"}
+CONTRACTS = {
+    "recount",
+    "run",
+    "find",
+    "detect",
+    "measure",
+    "limits",
+    "section",
+    "up_to_date",
+    "LOOKS",
+    "FORMAT_VERSION",
+}
 
 
 def file_of(module):

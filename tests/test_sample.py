@@ -41,7 +41,7 @@ def total(rows, name):
 def test_voyages_and_stops(week):
     voyages, stops = (rows_of(week.study / "voyages.gpkg", name) for name in ("voyages", "stops"))
     assert (len(voyages), len(stops), round(total(voyages, "length_m") / 1000)) == (9331, 9597, 41_257)
-    assert digest(voyages + stops, "mmsi", "start_time", "end_time", "n_fixes") == "cf34db813a28"
+    assert digest(voyages + stops, "mmsi", "start_time", "end_time", "n_fixes") == "9f8d6c4e789a"
 
 
 def test_the_rules_events_and_transits(week):
@@ -77,5 +77,5 @@ def test_the_windows_are_those_that_the_shipped_model_learnt_from(week):
     tracks = concatenate(list(read_tracks(Study(week.study))))
     sight = Sight(scene_of(tracks, read_zones(SAMPLE / "zones.geojson")[0]))
     cut = windows(sight, screen(sight))
-    assert len(cut) == 3919
+    assert len(cut) == 3920
     assert np.abs(cut).mean(axis=(0, 2), dtype=float) == pytest.approx(CHANNEL_SIZES, rel=1e-4)

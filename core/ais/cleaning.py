@@ -1,25 +1,27 @@
-"""From the rows of whole vessels to tracks: stations, duplicates and jumps go, and shared ids are told apart."""
+"""From the rows of whole vessels to tracks: stations, copies and wrong fixes go, and shared ids are told apart."""
 
 from __future__ import annotations
 
 import math
 import re
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from ..geo.geodesy import KNOT_MS, to_xyz
 from ..tracks.ranges import run_index
 from . import reasons
+from .echoes import Lag, without_echoes
+from .misplaced import CLOCK_SLACK_S, misplaced
+from .resolution import needless, with_long_range_marked
 from .rows import BLOCK_ROWS, Rows, by_vessel_and_time
 
-# Receivers stamp a report some seconds late, and a fix can be some tens of metres off.
-_CLOCK_SLACK_S = 5.0
 _POSITION_SLACK_M = 100.0
+_AGREED_SPEED = 1.7  # times the highest speed, for a craft whose fixes agree on it: by default, all that AIS can report
 _FEWEST_FIXES = 5  # fewer, in conflict with a longer run, are an error and no second ship
-_DART_KN = 15.0
-_DART_S = 180.0
 _SILENCE_S = 1800.0
 _MOST_SHIPS = 50  # followed at once under one id
 _STATION_RANGE_M = 1000.0
@@ -37,25 +39,40 @@ class Cleaned:
     dropped: Counter[str]
 
 
-def clean(rows: Rows, ids: list[str], max_speed_kn: float) -> Cleaned:
+def clean(rows: Rows, ids: list[str], max_speed_kn: float, lags: Sequence[Lag]) -> Cleaned:
     dropped: Counter[str] = Counter()
     rows = by_vessel_and_time(rows)
-    fixes = _Fixes(rows, _places(rows), np.zeros(len(rows), np.int32), max_speed_kn * KNOT_MS)
+    rows = replace(rows, resolution_m=with_long_range_marked(rows))
+
+    def count(before: Rows, after: Rows, reason: str) -> None:
+        outside = int(before.outside.sum() - after.outside.sum())
+        dropped[reason] += len(before) - len(after) - outside
+        dropped[reasons.OUTSIDE_AREA] += outside
 
     def keep(wanted: np.ndarray, reason: str) -> _Fixes:
-        outside = int((~wanted & fixes.rows.outside).sum())
-        dropped[reason] += int((~wanted).sum()) - outside
-        dropped[reasons.OUTSIDE_AREA] += outside
-        return fixes if wanted.all() else fixes.take(wanted)
+        kept = fixes if wanted.all() else fixes.take(wanted)
+        count(fixes.rows, kept.rows, reason)
+        return kept
+
+    count(rows, rows := rows[~needless(rows)], reasons.ROUGH)
+    count(rows, rows := without_echoes(rows, lags), reasons.ECHO)
+    fixes = _Fixes(rows, _places(rows), np.zeros(len(rows), np.int32), np.full(len(ids), max_speed_kn * KNOT_MS))
 
     fixes = keep(~np.isin(fixes.rows.vessel, _stations(fixes, ids)), reasons.NOT_A_SHIP)
     fixes = keep(~fixes.repeats(), reasons.DUPLICATE)
-    if fixes.jumps().any():
+    fixes = keep(~misplaced(fixes.rows, fixes.xyz, fixes.joined()), reasons.JUMP)
+    if (jumps := fixes.jumps()).any():
+        jumpers = np.unique(fixes.rows.vessel[:-1][jumps])
+        fixes.max_speed_ms[_fast_craft(fixes, jumps)] *= _AGREED_SPEED
         fixes = keep(~_strays(fixes), reasons.JUMP)
         fixes = keep(~_spikes(fixes), reasons.JUMP)
         fixes = _into_tracks(fixes)
         fixes = keep(~fixes.repeats(), reasons.DUPLICATE)
-    fixes = keep(~_darts(fixes), reasons.JUMP)
+        # A jump, or a second ship, may have hidden a fix's true neighbours.
+        again = np.isin(fixes.rows.vessel, jumpers)
+        own = fixes.take(again)
+        again[again] = misplaced(own.rows, own.xyz, own.joined())
+        fixes = keep(~again, reasons.JUMP)
 
     outside, joined = fixes.rows.outside, fixes.joined()
     leaving, returning = joined & outside[1:] & ~outside[:-1], joined & outside[:-1] & ~outside[1:]
@@ -80,7 +97,7 @@ class _Fixes:
     rows: Rows
     xyz: np.ndarray
     track: np.ndarray
-    max_speed_ms: float
+    max_speed_ms: np.ndarray  # by vessel
 
     def take(self, which: np.ndarray) -> _Fixes:
         return _Fixes(self.rows[which], self.xyz[which], self.track[which], self.max_speed_ms)
@@ -94,10 +111,8 @@ class _Fixes:
         return np.asarray(np.sqrt(np.einsum("ij,ij->i", step, step)))
 
     def reachable(self, a: np.ndarray | slice, b: np.ndarray | slice) -> np.ndarray:
-        return np.asarray(self.metres(a, b) <= self.reach_m((self.rows.time_ms[b] - self.rows.time_ms[a]) / 1000))
-
-    def reach_m(self, seconds: np.ndarray | float) -> np.ndarray | float:
-        return self.max_speed_ms * (seconds + _CLOCK_SLACK_S) + _POSITION_SLACK_M
+        seconds = (self.rows.time_ms[b] - self.rows.time_ms[a]) / 1000
+        return np.asarray(self.metres(a, b) <= _reach_m(self.max_speed_ms[self.rows.vessel[a]], seconds))
 
     def jumps(self) -> np.ndarray:
         return np.asarray(self.joined() & ~self.reachable(slice(None, -1), slice(1, None)))
@@ -112,6 +127,23 @@ class _Fixes:
     def vessel_span(self, vessel: int) -> tuple[int, int]:
         start, stop = np.searchsorted(self.rows.vessel, np.array([vessel, vessel + 1], self.rows.vessel.dtype))
         return int(start), int(stop)
+
+
+def _reach_m(speed_ms: Any, seconds: Any) -> Any:
+    return speed_ms * (seconds + CLOCK_SLACK_S) + _POSITION_SLACK_M
+
+
+def _fast_craft(fixes: _Fixes, jumps: np.ndarray) -> np.ndarray:
+    """Vessels whose jumps are none: they go on from each other, or at the speed that both their ends report."""
+    leg = np.flatnonzero(jumps)
+    vessel, sog = fixes.rows.vessel[leg], fixes.rows.sog * KNOT_MS
+    seconds = np.maximum(fixes.rows.time_ms[leg + 1] - fixes.rows.time_ms[leg], 1) / 1000
+    velocity = (fixes.xyz[leg + 1] - fixes.xyz[leg]) / seconds[:, None]
+    speed = np.linalg.norm(velocity, axis=1)
+    agreed = np.maximum(np.abs(sog[leg] - speed), np.abs(sog[leg + 1] - speed)) < 0.2 * speed
+    agreed[1:] |= (np.diff(leg) == 1) & (np.linalg.norm(np.diff(velocity, axis=0), axis=1) < 0.3 * speed[1:])
+    agreed &= speed <= _AGREED_SPEED * fixes.max_speed_ms[vessel]
+    return np.flatnonzero(np.bincount(vessel[agreed]) >= 2)
 
 
 def _stations(fixes: _Fixes, ids: list[str]) -> np.ndarray:
@@ -152,7 +184,7 @@ def _follow(fixes: _Fixes, jumps: np.ndarray, start: int, stop: int) -> tuple[np
     silence_s = max(_SILENCE_S, 5 * float(np.percentile(steps, 75)))
     offsets = np.concatenate([[0], np.flatnonzero(jumps[start : stop - 1] | (steps > _SILENCE_S)) + 1, [stop - start]])
     firsts, lasts = offsets[:-1], offsets[1:] - 1
-    xyz = fixes.xyz[start:stop]
+    xyz, top_ms = fixes.xyz[start:stop], float(fixes.max_speed_ms[fixes.rows.vessel[start]])
     latest: dict[int, tuple[float, list[float], int]] = {}  # by ship, the least recent first: time, place, spell
     ships, spells = [], []
     runs = zip(time_s[firsts].tolist(), xyz[firsts].tolist(), time_s[lasts].tolist(), xyz[lasts].tolist(), strict=True)
@@ -161,7 +193,7 @@ def _follow(fixes: _Fixes, jumps: np.ndarray, start: int, stop: int) -> tuple[np
         for other, (seen_s, seen_xyz, seen_spell) in latest.items():
             # A ship that is still being heard comes before one that once was nearer.
             rank = (first_s - seen_s > silence_s, math.dist(first_xyz, seen_xyz))
-            if rank < best and rank[1] <= fixes.reach_m(min(first_s - seen_s, math.inf if rank[0] else silence_s)):
+            if rank < best and rank[1] <= _reach_m(top_ms, min(first_s - seen_s, math.inf if rank[0] else silence_s)):
                 ship, spell, best = other, run if rank[0] else seen_spell, rank
         latest.pop(ship, None)
         latest[ship] = (last_s, last_xyz, spell)
@@ -205,21 +237,6 @@ def _spikes(fixes: _Fixes) -> np.ndarray:
     ]
     spike[np.where(without[0] <= without[1], a, a + 1)[np.isfinite(np.minimum(*without))]] = True
     return spike
-
-
-def _darts(fixes: _Fixes) -> np.ndarray:
-    """Fixes that a fast ship could reach, but not this one: out and back within minutes, at three times its speed."""
-    seconds, metres = np.diff(fixes.rows.time_ms) / 1000, fixes.metres(slice(None, -1), slice(1, None))
-    joined = fixes.joined()
-    speed = np.where(joined, (metres - _POSITION_SLACK_M) / np.maximum(seconds + _CLOCK_SLACK_S, 1), 0)
-    sudden = (speed > _DART_KN * KNOT_MS) & (seconds <= _DART_S)
-    middle = np.flatnonzero(sudden[:-1] & sudden[1:]) + 1
-    usual = np.pad(np.where(joined, metres / np.maximum(seconds, 1), 0), 1)
-    direct = fixes.metres(middle - 1, middle + 1) / np.maximum(seconds[middle - 1] + seconds[middle], 1)
-    others = np.fmax.reduce([usual[middle - 1], usual[middle + 2], direct, fixes.rows.sog[middle] * KNOT_MS])
-    dart = np.zeros(len(fixes.rows), bool)
-    dart[middle] = np.minimum(speed[middle - 1], speed[middle]) > 3 * others
-    return dart
 
 
 def _into_tracks(fixes: _Fixes) -> _Fixes:

@@ -11,6 +11,7 @@ import pyarrow as pa
 from ..base.vessels import ATTRIBUTES
 from ..files.limits import TEXT_CHARACTERS
 from . import reasons, text
+from .resolution import LONG_RANGE
 from .sheet import Batch, Sheet
 from .sources import Source
 
@@ -27,12 +28,12 @@ _SCHEMA = pa.schema(
     [("mmsi", pa.string()), ("time", pa.string())]
     + [(name, pa.float64()) for name in ("lon", "lat", "sog", "cog", "heading")]
     + [(one.spellings.split()[0], pa.string()) for one in ATTRIBUTES]
+    + [("message type", pa.int64())]
 )
 _LINE_CHARACTERS = 200  # generous, because rows of Python objects weigh much more than columns
 _FROM_SHIPS = {1, 2, 3, 5, 18, 19, 24, 27}
 _STATIC = {5, 19, 24}
 _FROM_STATIONS = {4, 9, 21}  # base stations, aircraft, buoys
-_LONG_RANGE = 27
 
 
 def is_nmea(head: str) -> bool:
@@ -140,8 +141,10 @@ def _decode(*sentences: str) -> tuple[Any, ...] | str:
 
     payload = sentences[0].split(",")[5]
     kind = (ord(payload[0]) - 48) if payload else 0
+    if kind in _FROM_STATIONS:  # no fix, but its time shows that the receiver was listening
+        return "station", *[None] * (len(_SCHEMA) - 3), kind
     if kind not in _FROM_SHIPS:
-        return reasons.NOT_A_SHIP if kind in _FROM_STATIONS else reasons.NO_POSITION
+        return reasons.NO_POSITION
     if kind in (1, 2, 3, 18) and len(payload) < 28:  # a shortened position decodes to a wrong one
         return reasons.BROKEN
     try:
@@ -151,12 +154,12 @@ def _decode(*sentences: str) -> tuple[Any, ...] | str:
     lon, lat, sog, cog, heading = (
         getattr(message, name, None) for name in ("lon", "lat", "speed", "course", "heading")
     )
-    if kind == _LONG_RANGE and sog == 63:  # its own "not available"
+    if kind == LONG_RANGE and sog == 63:  # its own "not available"
         sog = None
     if message.mmsi is None:
         return reasons.BROKEN
     about = (_attribute(message, one.nmea) if kind in _STATIC else None for one in ATTRIBUTES)
-    return f"{message.mmsi:09d}", lon, lat, sog, cog, heading, *about
+    return f"{message.mmsi:09d}", lon, lat, sog, cog, heading, *about, kind
 
 
 def _attribute(message: Any, names: tuple[str, ...]) -> str | None:

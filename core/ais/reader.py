@@ -18,7 +18,9 @@ from ..files.limits import refuse_long_text
 from . import clock, reasons, values
 from .columns import assign_roles, key, listed, require_roles
 from .errors import DateOrderUnknown
+from .heard import Heard, merged
 from .positions import PositionReader
+from .resolution import LONG_RANGE, LONG_RANGE_M
 from .rows import Rows, join
 from .sheet import Batch, Sheet
 from .ship_types import is_no_ship, ship_type
@@ -41,11 +43,11 @@ def roles_of(sheet: Sheet, settings: ReadSettings, file: str) -> dict[str, int]:
 class Reader:
     """Speeds and courses stay as the file gives them: their units show only once it is read (`units`)."""
 
-    def __init__(self, sheet: Sheet, settings: ReadSettings, file: str) -> None:
+    def __init__(self, sheet: Sheet, settings: ReadSettings, file: str, new_year_ms: float = 0) -> None:
         self.sheet, self.file = sheet, file
         self.roles = roles_of(sheet, settings, file)
         require_roles(self.roles, sheet.names, file, sheet.headerless)
-        self.times = TimeReader(file, settings.date_order, settings.year)
+        self.times = TimeReader(file, settings.date_order, settings.year, new_year_ms)
         self.positions = PositionReader(file, sheet, settings, from_points="position" in self.roles)
         self._says_utc = bool(re.search(r"utc(?!\s*[-+]\s*0?[1-9])", sheet.names[self.roles["time"]].lower()))
         self._zone = timezone.utc if self._says_utc else find_zone(settings.timezone)
@@ -57,6 +59,7 @@ class Reader:
         self.rows_read = 0
         self.dropped: Counter[str] = Counter()
         self.used_zone = False
+        self.listening = Heard.of(np.empty(0, np.int64))  # when base stations and the like were heard
         self._near_clock_change: list[tuple[Rows, np.ndarray]] = []
         self._example_time = ""
         self._has_clock = False
@@ -123,10 +126,12 @@ class Reader:
         vessel = self._vessels(cells["mmsi"])
         time, local = self._times(cells)
         lon, lat = self.positions.read(cells)
-        no_ship = np.zeros(len(vessel), bool)
+        no_ship, resolution_m = np.zeros(len(vessel), bool), np.zeros(len(vessel), np.uint16)
         if "station" in cells:
-            index, verdicts = values.by_value(cells["station"], is_no_ship)
-            no_ship = np.array(verdicts)[index]
+            index, kinds = values.by_value(cells["station"], str)
+            no_ship = np.array([is_no_ship(kind) for kind in kinds])[index]
+            resolution_m[np.array([values.vessel_id(kind) == str(LONG_RANGE) for kind in kinds])[index]] = LONG_RANGE_M
+            self._listen(*(column[no_ship & ~np.isnan(time)] for column in (time, local)))
         self._vote(cells, vessel, (vessel >= 0) & ~no_ship)
 
         keep = ~self._no_data(cells, np.isnan(time) & np.isnan(lon))
@@ -146,12 +151,16 @@ class Reader:
             values.numbers(cells[role]).astype(np.float32) if role in cells else np.full(len(keep), np.nan, np.float32)
             for role in ("sog", "cog", "heading")
         )
-        rows = Rows(vessel, np.nan_to_num(time).astype(np.int64), lon, lat, sog, cog, heading, np.zeros_like(keep))[
-            keep
-        ]
+        marks = np.zeros_like(keep), np.zeros(len(keep), np.uint8), resolution_m
+        rows = Rows(vessel, np.nan_to_num(time).astype(np.int64), lon, lat, sog, cog, heading, *marks)[keep]
         self.placed.update(np.flatnonzero(np.bincount(rows.vessel)).tolist())
         self._has_clock = self._has_clock or bool((rows.time_ms % DAY_MS).any())
         return self._in_utc(rows, local[keep])
+
+    def _listen(self, time: np.ndarray, local: np.ndarray) -> None:
+        time_ms = time.astype(np.int64)
+        time_ms[local] = clock.to_utc(time_ms[local], self._zone)[0]
+        self.listening = merged([self.listening, Heard.of(time_ms)])
 
     def _vessels(self, cells: pa.Array) -> np.ndarray:
         index, ids = values.by_value(cells, values.vessel_id)
@@ -176,6 +185,7 @@ class Reader:
             if not self._later_rows_prove_the_order():
                 raise
             time, local = self.times.read(stamps)
+        self.times.follow(time)
         if not self._example_time and np.isnan(time).any():
             self._example_time = " ".join(str(stamps[int(np.isnan(time).argmax())].as_py() or "").split())[:40]
         return time, local
@@ -231,7 +241,7 @@ class Reader:
     def _after_clock_change(self) -> Rows:
         rows = join([rows for rows, _ in self._near_clock_change])
         second = np.concatenate([second for _, second in self._near_clock_change])
-        later = clock.in_second_pass(rows.vessel, rows.time_ms, second)
+        later = clock.in_second_pass(rows, second)
         self.dropped[reasons.REPEATED_HOUR] += int(np.isnan(later).sum())
         return replace(rows, time_ms=np.where(later == 1, second, rows.time_ms).astype(np.int64))[~np.isnan(later)]
 

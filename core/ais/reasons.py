@@ -15,6 +15,8 @@ OUTSIDE_PERIOD = "outside_period"
 OUTSIDE_AREA = "outside_area"
 OTHER_TYPE = "other_ship_type"
 DUPLICATE = "duplicate"
+ECHO = "heard_twice"
+ROUGH = "coarse_position"
 JUMP = "position_jump"
 
 DROPPED = {
@@ -29,6 +31,8 @@ DROPPED = {
     OUTSIDE_AREA: say("outside the area"),
     OTHER_TYPE: say("from other ship types"),
     DUPLICATE: say("duplicated"),
+    ECHO: say("heard twice, at different times"),
+    ROUGH: say("with a coarse position beside exact ones"),
     JUMP: say("with a position jump"),
 }
 

@@ -19,6 +19,8 @@ class Rows:
     cog: np.ndarray
     heading: np.ndarray
     outside: np.ndarray  # beyond the area, and kept only to show that the ship left it
+    resolution_s: np.ndarray  # the step to which the time was rounded; 0 if finer than a second
+    resolution_m: np.ndarray  # and the position
 
     def __len__(self) -> int:
         return len(self.vessel)
@@ -30,7 +32,7 @@ class Rows:
 
 
 COLUMNS = [field.name for field in fields(Rows)]
-TYPES = [np.int32, np.int64, np.float64, np.float64, np.float32, np.float32, np.float32, np.bool_]
+TYPES = [np.int32, np.int64, np.float64, np.float64, np.float32, np.float32, np.float32, np.bool_, np.uint8, np.uint16]
 
 
 def join(parts: list[Rows]) -> Rows:
@@ -43,7 +45,7 @@ def join(parts: list[Rows]) -> Rows:
 
 
 def by_vessel_and_time(rows: Rows) -> Rows:
-    """Rows at one instant are ordered by their values, the fullest first, so the order they came in cannot matter."""
+    """Rows at one instant are ordered by their values, the best first, so the order they came in cannot matter."""
     if len(rows) < 2:
         return rows
     since = rows.time_ms - rows.time_ms.min()
@@ -58,5 +60,5 @@ def by_vessel_and_time(rows: Rows) -> Rows:
     tied = np.flatnonzero(np.append(same, False) | np.append(False, same))
     ties = rows[order[tied]]
     values = (ties.outside, ties.heading, ties.cog, ties.sog, ties.lat, ties.lon, np.isnan(ties.sog))
-    order[tied] = order[tied][np.lexsort((*values, ties.time_ms, ties.vessel))]
+    order[tied] = order[tied][np.lexsort((*values, ties.resolution_s, ties.resolution_m, ties.time_ms, ties.vessel))]
     return rows[order]

@@ -8,7 +8,8 @@ from __future__ import annotations
 import json
 import shutil
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -18,13 +19,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..base.clock import Period
 from ..base.progress import Progress
 from ..files.atomic import appearing_whole
 from ..tracks.reading import Scope
 from .columns import speed_unit_in
-from .coverage import merge_spans, spans_of
 from .formats import open_sheet
+from .heard import Heard, merged, ship_bits
 from .reader import Reader
+from .resolution import Gauge
 from .rows import COLUMNS, TYPES, Rows, join
 from .selection import in_period, near_area
 from .sources import Source
@@ -48,7 +51,8 @@ class Reading:
     rows_by_vessel: dict[str, int] = field(default_factory=dict)  # 0: heard without a position
     elsewhere: list[str] = field(default_factory=list)  # ships with positions, but none that was wanted
     votes: list[list[Any]] = field(default_factory=list)  # mmsi, field, value, count
-    observed: list[list[int]] = field(default_factory=list)
+    resolution_s: int = 0
+    resolution_m: int = 0
     evidence: Evidence = field(default_factory=Evidence)
     standard_units: bool = False
     named_speed_unit: str | None = None
@@ -56,6 +60,8 @@ class Reading:
     coordinates_guessed: bool = False
     date_order: str | None = None
     used_zone: bool = False
+    yearless_days: list[int] = field(default_factory=list)
+    new_year_in_log_ms: float = 0.0
 
     @classmethod
     def load(cls, folder: Path) -> Reading | None:
@@ -66,6 +72,33 @@ class Reading:
         return cls(**saved | {"evidence": Evidence(**saved["evidence"])})
 
 
+@dataclass(frozen=True)
+class Spill:
+    """One input's chunks, and what has to be done to their rows now that all inputs are known."""
+
+    folder: Path
+    units: Units
+    resolution_s: int = 0
+    resolution_m: int = 0
+    late_ms: int = 0
+
+    def corrected(self, rows: Rows) -> Rows:
+        rows = self.units.apply(rows) if any(map(_any, (rows.sog, rows.cog, rows.heading))) else rows
+        return replace(
+            rows,
+            time_ms=rows.time_ms - self.late_ms if self.late_ms else rows.time_ms,
+            resolution_s=np.maximum(rows.resolution_s, self.resolution_s),
+            resolution_m=np.maximum(rows.resolution_m, self.resolution_m),
+        )
+
+    def heard(self) -> Heard:
+        return read_heard(self.folder).earlier_by(self.late_ms)
+
+
+def read_heard(folder: Path) -> Heard:
+    return Heard.from_table(read_arrow(folder / "heard"))
+
+
 def spill_file(
     source: Source,
     folder: Path,
@@ -73,26 +106,40 @@ def spill_file(
     settings: ReadSettings,
     scope: Scope,
     margin_m: float,
+    new_year_ms: float,
     progress: Progress,
 ) -> None:
     """Safe to run twice at once, as a cluster may: the folder appears whole or not at all."""
     reading, draft, area = Reading(source.name), scratch / uuid4().hex, replace(scope.area)
     with open_sheet(source, settings) as sheet:
-        reader = Reader(sheet, settings, source.name)
-        chunks, unwanted = ChunkWriter(draft, reader.ids), Counter[str]()
+        reader = Reader(sheet, settings, source.name, new_year_ms)
+        chunks, unwanted, gauge = ChunkWriter(draft, reader.ids), Counter[str](), Gauge()
+        heard, bits, span_ms = reader.listening, ship_bits([]), [np.inf, -np.inf]
         for rows, share in reader.read(BATCH_ROWS):
             reading.evidence = reading.evidence.with_rows(rows)
-            rows = in_period(rows, scope.period, unwanted)
-            reading.observed = merge_spans(reading.observed + spans_of(rows.time_ms))
+            gauge.add(rows)
+            span_ms = (
+                [min(rows.time_ms.min(), span_ms[0]), max(rows.time_ms.max(), span_ms[1])] if len(rows) else span_ms
+            )
+            rows, bits = in_period(rows, scope.period, unwanted), np.append(bits, ship_bits(reader.ids[len(bits) :]))
+            heard = merged([heard, Heard.of(rows.time_ms, bits[rows.vessel])])
             chunks.add(near_area(rows, area, margin_m, unwanted))
             progress(share, "Reading {file}", file=source.name)
     reader.require_fixes()
     reading.dropped = dict(reader.dropped + unwanted)
-    _describe(reading, reader, chunks.finish())
+    reading.resolution_s, reading.resolution_m = gauge.seconds, gauge.metres
+    _describe(reading, reader, chunks.finish(merged([heard, _listening(reader.listening, scope.period, *span_ms)])))
     (draft / "reading.json").write_text(json.dumps(vars(reading) | {"evidence": asdict(reading.evidence)}))
     if Reading.load(folder) is None:
         shutil.rmtree(folder, ignore_errors=True)
         draft.rename(folder)
+
+
+def _listening(stations: Heard, period: Period, first_ms: float, last_ms: float) -> Heard:
+    """A file that goes on past an end of the period was being recorded up to that end."""
+    ends_ms = [round(1000 * end) for end in (period.start_s, period.end_s) if first_ms < 1000 * end <= last_ms]
+    within = period.holds(stations.first_ms / 1000) & period.holds(stations.last_ms / 1000)
+    return merged([stations[within], Heard.of(np.array(ends_ms, np.int64))])
 
 
 def _describe(reading: Reading, reader: Reader, rows_by_vessel: dict[str, int]) -> None:
@@ -107,6 +154,10 @@ def _describe(reading: Reading, reader: Reader, rows_by_vessel: dict[str, int]) 
     reading.named_speed_unit = speed_unit_in(reading.roles.get("sog", ""))
     reading.coordinate_unit, reading.coordinates_guessed = reader.positions.unit, reader.positions.guessed
     reading.date_order, reading.used_zone = reader.times.date_order, reader.used_zone
+    reading.yearless_days, reading.new_year_in_log_ms = (
+        sorted(reader.times.yearless_days),
+        reader.times.new_year_in_log_ms,
+    )
 
 
 class ChunkWriter:
@@ -124,8 +175,9 @@ class ChunkWriter:
         if sum(map(len, self._waiting)) >= CHUNK_ROWS:
             self._flush()
 
-    def finish(self) -> dict[str, int]:
+    def finish(self, heard: Heard) -> dict[str, int]:
         self._flush()
+        write_arrow(self._folder / "heard", heard.table())
         return dict(self._counts)
 
     def _flush(self) -> None:
@@ -146,37 +198,58 @@ class ChunkWriter:
         self._written += 1
 
 
-_OPTIONAL = {"sog": np.nan, "cog": np.nan, "heading": np.nan, "outside": False}
+_OPTIONAL = {"sog": np.nan, "cog": np.nan, "heading": np.nan, "outside": False, "resolution_s": 0, "resolution_m": 0}
 
 
 def _any(cells: np.ndarray) -> bool:
-    return bool(cells.any() if cells.dtype == bool else not np.isnan(cells).all())
+    return bool(not np.isnan(cells).all() if cells.dtype.kind == "f" else cells.any())
 
 
-def load_vessels(folders: Iterable[tuple[Path, Units]], ids: list[str]) -> Rows:
+def load_vessels(spills: Iterable[Spill], ids: list[str]) -> Rows:
     """Every row of these vessels, in knots and degrees; `ids` is sorted, and `Rows.vessel` indexes it."""
     wanted, parts = pa.array(ids, pa.string()), []
-    for folder, units in folders:
-        for path in sorted(folder.glob("*.index")):
-            index = read_arrow(path)
-            vessel = pc.index_in(index["mmsi"], wanted).fill_null(-1).to_numpy()
-            counts, found = index["rows"].to_numpy(), np.flatnonzero(vessel >= 0)
-            if len(found):
-                span = slice(found[0], found[-1] + 1)
-                rows = _slice(path.with_suffix(".rows"), counts[: span.start].sum(), vessel[span].repeat(counts[span]))
-                rows = rows[rows.vessel >= 0]
-                parts.append(units.apply(rows) if any(_any(c) for c in (rows.sog, rows.cog, rows.heading)) else rows)
+    for spill in spills:
+        for path, vessel, counts in _chunks(spill, wanted):
+            if len(found := np.flatnonzero(vessel >= 0)):
+                start, span = counts[: found[0]].sum(), slice(found[0], found[-1] + 1)
+                with _mapped(path) as table:
+                    rows = _as_rows(table.slice(start, counts[span].sum()), vessel[span].repeat(counts[span]))
+                parts.append(spill.corrected(rows[rows.vessel >= 0]))
     return join(parts)
 
 
-def _slice(path: Path, start: int, vessel: np.ndarray) -> Rows:
+def load_sample(spill: Spill, ids: pa.Array, one_in: int, start_ms: int, end_ms: int) -> Rows:
+    """Whole hours of single ships: the same hours of the same ships from every input."""
+    parts = []
+    for path, vessel, counts in _chunks(spill, ids):
+        with _mapped(path) as table:
+            time_ms, vessel = table["time_ms"].to_numpy(), vessel.repeat(counts)
+            taken = np.flatnonzero(((time_ms // 3_600_000).astype(np.uint32) + vessel.astype(np.uint32)) % one_in == 0)
+            taken = taken[(vessel[taken] >= 0) & (time_ms[taken] >= start_ms) & (time_ms[taken] <= end_ms)]
+            parts.append(spill.corrected(_as_rows(table.take(taken), vessel[taken])))
+    return join(parts)
+
+
+def _chunks(spill: Spill, ids: pa.Array) -> Iterator[tuple[Path, np.ndarray, np.ndarray]]:
+    """Each file of rows, with its vessels as places in `ids` or -1, and how many rows each has."""
+    for path in sorted(spill.folder.glob("*.index")):
+        index = read_arrow(path)
+        vessel = pc.index_in(index["mmsi"], ids).fill_null(-1).to_numpy()
+        yield path.with_suffix(".rows"), vessel, index["rows"].to_numpy()
+
+
+@contextmanager
+def _mapped(path: Path) -> Iterator[pa.Table]:
     with pa.memory_map(str(path)) as file:
-        table = pa.ipc.open_file(file).read_all().slice(start, len(vessel))
-        columns = (
-            np.array(table[name]) if name in table.column_names else np.full(len(vessel), _OPTIONAL[name], kind)
-            for name, kind in zip(COLUMNS[1:], TYPES[1:], strict=True)
-        )
-        return Rows(vessel, *columns)
+        yield pa.ipc.open_file(file).read_all()
+
+
+def _as_rows(table: pa.Table, vessel: np.ndarray) -> Rows:
+    columns = (
+        np.array(table[name]) if name in table.column_names else np.full(len(vessel), _OPTIONAL[name], kind)
+        for name, kind in zip(COLUMNS[1:], TYPES[1:], strict=True)
+    )
+    return Rows(vessel, *columns)
 
 
 def write_arrow(path: Path, table: pa.Table) -> None:

@@ -64,7 +64,10 @@ class ReadSettings(Settings):
     """How the files are to be understood."""
 
     timezone: str = setting(
-        "UTC", "Time zone", "The zone of times that name none, such as Europe/Paris or +08:00.", editor="timezone"
+        "",
+        "Time zone",
+        "The zone of times that name none, such as Europe/Paris or +08:00. Not set: UTC or, when adding, the study's.",
+        editor="timezone",
     )
     columns: tuple[str, ...] = setting(
         (),
@@ -81,7 +84,11 @@ class ReadSettings(Settings):
         "auto", "Date order", "How to read a date such as 01/02/2023.", choices=DATE_ORDERS, advanced=True
     )
     year: int | None = setting(
-        None, "Year", "The year of times that give none; unset, they are refused.", within=(1970, 2100), advanced=True
+        None,
+        "Year",
+        "The year in which times that give none begin. Not set: when adding, the study's; otherwise they are refused.",
+        within=(1970, 2100),
+        advanced=True,
     )
     coordinate_unit: str = setting(
         "auto", "Coordinate unit", "The unit of longitude and latitude.", choices=COORDINATE_UNITS, advanced=True

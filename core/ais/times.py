@@ -39,9 +39,26 @@ _SPELLINGS = (
 class TimeReader:
     """Reads one file's time column, and remembers which of day and month its rows put first."""
 
-    def __init__(self, file: str, date_order: str, year: int | None) -> None:
-        self.file, self.year = file, year
+    def __init__(self, file: str, date_order: str, year: int | None, new_year_ms: float = 0) -> None:
+        """A time that names no year, and in `year` would fall before `new_year_ms`, lies in the next."""
+        self.file, self.year, self._new_year_ms = file, year, new_year_ms
         self.date_order = None if date_order == "auto" else date_order
+        self._lacks_year = False
+        self.yearless_days: set[int] = set()  # the days since 1970 that such times fall on
+        self._first_ms, self._last_ms, self._steps_back = np.nan, np.nan, 0
+
+    def follow(self, time: np.ndarray) -> None:
+        """Give it all the times that were read, in the order of the rows."""
+        if self._lacks_year and len(time := time[~np.isnan(time)]):
+            self.yearless_days.update(np.unique(time // DAY_MS).astype(int).tolist())
+            self._steps_back += int((np.diff(time, prepend=self._last_ms) < -DAY_MS).sum())
+            self._first_ms, self._last_ms = time[0] if np.isnan(self._first_ms) else self._first_ms, time[-1]
+
+    @property
+    def new_year_in_log_ms(self) -> float:
+        """Where the rows are in order but for one step back, to before their start: a time that parts the years."""
+        wraps = self._steps_back == 1 and self._last_ms < self._first_ms
+        return float(self._first_ms + self._last_ms) / 2 if wraps else 0.0
 
     def read(self, cells: pa.Array) -> tuple[np.ndarray, np.ndarray]:
         """The times, and where they are wall-clock times because the cell names no zone."""
@@ -95,6 +112,11 @@ class TimeReader:
         clock = np.nan_to_num(hour * 3600 + minute * 60) + second
         clock[(clock > 86_400) | (minute > 59) | (second >= 61)] = np.nan
         local = ~matches(text["zone"], r"\S")
+        if "y" not in value:
+            self._lacks_year = True
+            # Counted from the first of the month, since only the next year may have a 29th of February.
+            in_year = _midnight(year, month, np.ones(len(year))) + (day - 1) * DAY_MS + clock * 1000
+            year += in_year < self._new_year_ms
         return _midnight(year, month, day) + np.round(clock * 1000) - _offset_ms(text["zone"]), local
 
     def _day_and_month(self, first: np.ndarray, second: np.ndarray, example: str) -> tuple[np.ndarray, np.ndarray]:

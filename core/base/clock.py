@@ -36,6 +36,20 @@ class Period:
             raise UserError("The period ends before it starts: check 'From' (--start) and 'Until' (--end).")
         return cls(start_s, end_s)
 
+    @classmethod
+    def written(cls, text: str, label: Text, flag: str) -> "Period":
+        """From FROM..UNTIL, or from one date for that day."""
+        start, _, end = text.partition("..")
+        period = cls(_instant(start, label, flag, 0), _instant(end or start, label, flag, DAY_S))
+        if period.end_s <= period.start_s:
+            raise UserError(
+                "'{label}' (--{flag}) is '{text}': write it as 2024-06-13T08:30..2024-06-13T17:00.",
+                label=label,
+                flag=flag,
+                text=text,
+            )
+        return period
+
     def holds(self, time_s: Any) -> Any:
         return self.overlaps(time_s, time_s)
 
@@ -71,6 +85,13 @@ def utc_text(time: str | float, with_seconds: bool = False) -> str:
 
 def duration_text(seconds: float) -> Text:
     return say("{n:.0f} s", n=seconds) if seconds < 120 else say("{n:.0f} min", n=seconds / 60)
+
+
+def span_text(seconds: float) -> Text:
+    """For hours and days."""
+    if seconds < 3600:
+        return say("{n:.1f} min", n=seconds / 60)
+    return say("{n:.1f} hours", n=seconds / 3600) if seconds < DAY_S else say("{n:.1f} days", n=seconds / DAY_S)
 
 
 def _instant(text: str, label: Text, flag: str, whole_day_s: float) -> float:

@@ -9,6 +9,7 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 from urllib.parse import quote
 
+from .coverage import observed_id
 from .errors import UserError, failure_to_write
 from .outcome import Outcome
 from .study import Study
@@ -25,6 +26,7 @@ class Record(Outcome, total=False):
     study: str
     study_from_here: str
     import_id: str
+    observed_id: str  # only where it has figures per day
     settings: dict[str, Any]
     made_from: list[str | None]  # a supplied layer's port, its path from the study, and its fingerprint
 
@@ -38,8 +40,11 @@ def made_from(port: str, layer: Path, study: Study) -> Record:
 
 def why_stale(record: Record, study: Study) -> Text | None:
     """A supplied layer that has gone cannot be compared, and the result keeps a copy of it."""
-    if record["import_id"] != study.manifest()["import_id"]:
+    manifest = study.manifest()
+    if record["import_id"] != manifest["import_id"]:
         return say("was made from other AIS than the study now holds")
+    if record.get("observed_id") not in (None, observed_id(manifest)):
+        return say("was made before the time observed changed")
     port, path, then = record.get("made_from", [None] * 3)
     if port and path and _fingerprint(study.folder / path, port) not in (then, None):
         return say("was made before {file} changed", file=PureWindowsPath(path).name)

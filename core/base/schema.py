@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import VERSION
+from .coverage import observed_id
 from .results import Record, made_from
 from .settings import Settings
 from .steps import Step
@@ -52,6 +53,7 @@ class Result:
     made_from: str = ""  # the port of a layer that makes it stale by changing, as the AIS always does
     section: str = ""  # the module, below `core`, whose `section` is its part of the report
     export: str = ""  # the module whose `up_to_date` adds to a layer what is not kept in the file
+    recount: str = ""  # the module whose `recount` brings its figures per day up to date with the time observed
 
     def layer(self, name: str) -> Layout:
         return next(layer for layer in self.layers if layer.name == name)
@@ -76,6 +78,7 @@ def provenance(
         "import_id": study.manifest()["import_id"],
         "settings": settings.as_dict() | {"area": area and str(area.resolve())},
         **(made_from(result.made_from, layer, study) if layer else {}),
+        **(Record(observed_id=observed_id(study.manifest())) if result.recount else {}),
     }
 
 

@@ -98,8 +98,9 @@ class Settings:
 
     @classmethod
     def among(cls: type[S], values: Mapping[str, Any]) -> S:
-        """From those of these values that are its own."""
-        return cls(**{spec.name: values[spec.name] for spec in cls.specs() if spec.name in values})
+        """From those of these values that are its own. JSON has made lists of its tuples."""
+        own = {spec.name: values[spec.name] for spec in cls.specs() if spec.name in values}
+        return cls(**{name: tuple(value) if isinstance(value, list) else value for name, value in own.items()})
 
     def as_dict(self) -> dict[str, Any]:
         return dataclasses.asdict(self)

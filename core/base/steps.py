@@ -50,13 +50,19 @@ class Step:
         """Its settings and, if it writes a file, leave to overwrite. That shapes no result, so none records it."""
         return self.settings.specs() + _Leave.specs() * any(port.kind == "new_file" for port in self.ports)
 
+    def inherits(self, adding: bool) -> list[str]:
+        """The settings that it takes from the study. Added files keep to its area and ship types, not to its period."""
+        return [
+            spec.name for spec in self.specs() if spec.inherited or (adding and spec.name in ("bbox", "ship_types"))
+        ]
+
     def run(self, given: Mapping[str, Any], progress: Progress, **paths: Any) -> Outcome:
         """A setting that is not given has its default or, if it is inherited, the value that the study holds."""
         self.settings.among(given)  # a wrong value is refused before any wait
         with engine_module("guard").guarding(self, paths, _Leave.among(given).overwrite, progress):
             folder = paths["output"] if given.get("add") else paths.get("study")
             held = Study(folder).manifest()["settings"] if folder and Study(folder).manifest_path.is_file() else {}
-            inherited = {spec.name: held[spec.name] for spec in self.specs() if spec.inherited and spec.name in held}
+            inherited = {name: held[name] for name in self.inherits(bool(given.get("add"))) if name in held}
             settings = self.settings.among(inherited | dict(given))
             outcome: Outcome = engine_module(self.module).run(**paths, settings=settings, progress=progress)
         return outcome

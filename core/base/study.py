@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 from typing import Any, TypedDict
 
-from .clock import DAY_S, Period, seconds
 from .errors import UserError
 from .words import from_json
 
@@ -14,6 +13,8 @@ FORMAT_VERSION = 1
 
 
 class InputRecord(TypedDict):
+    """A study from version 0.1.0 has no `bytes`, and nothing after `date_order`."""
+
     path: str
     bytes: int
     format: str
@@ -22,6 +23,33 @@ class InputRecord(TypedDict):
     speed_unit: str
     coordinate_unit: str
     date_order: str | None
+    resolution_s: int
+    resolution_m: int
+    late_s: float  # by how much its clock was late, and its times were moved
+    settings: dict[str, Any]  # those for reading, as given or inherited
+    layout: str  # the same for files with the same header
+    stamp: str  # the same for an unchanged file that is read in the same way
+
+
+class Load(TypedDict):
+    """One run that loaded AIS."""
+
+    files: list[str]
+    settings: dict[str, Any]
+    area: str  # the study's copy of the polygons that limited it
+
+
+class Silence(TypedDict):
+    start: str
+    end: str
+    outage: bool
+    evidence: str
+
+
+class Timeline(TypedDict):
+    start_s: float
+    step_s: float
+    rows: list[int]  # heard in each step
 
 
 class RowCounts(TypedDict):
@@ -34,6 +62,8 @@ _Imported = TypedDict("_Imported", {"import": RowCounts})
 
 
 class Manifest(_Imported):
+    """A study from version 0.1.0 has no `loads`, `recorded`, `silences` or `timeline`."""
+
     format_version: int
     version: str
     import_id: str  # changes with any fix, voyage or vessel
@@ -47,7 +77,11 @@ class Manifest(_Imported):
     distance_m: dict[str, int]
     period: list[str]
     bbox: list[float]
-    observed: list[list[str]]
+    loads: list[Load]
+    recorded: list[str]  # the period, with the quiet hours that complete its days
+    silences: list[Silence]
+    timeline: Timeline
+    observed: list[list[str]]  # with the analyst's marks
     observed_days: float
     summary: list[str]
 
@@ -79,13 +113,6 @@ class Study:
             raise UserError("'{folder}' was made by a newer Sealane: upgrade Sealane to open it.", folder=self.folder)
         return manifest
 
-    def observed_days(self, period: Period) -> float:
-        """The part of a period that the AIS really covers."""
-        spans = (map(seconds, span) for span in self.manifest()["observed"])
-        return (
-            sum(max(min(last_s, period.end_s) - max(first_s, period.start_s), 0) for first_s, last_s in spans) / DAY_S
-        )
-
     def was_loaded_from(self, file: Path) -> bool:
         """Also where the file is an archive around an input, or has been moved since."""
         manifest = self.manifest()
@@ -115,6 +142,14 @@ class Study:
     @property
     def verdicts_path(self) -> Path:
         return self.folder / "verdicts.jsonl"
+
+    @property
+    def heard_path(self) -> Path:
+        return self.folder / "heard.parquet"
+
+    @property
+    def marks_path(self) -> Path:
+        return self.folder / "coverage.json"
 
     @property
     def models_path(self) -> Path:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyproj
@@ -20,6 +21,7 @@ from ..geo.area import Area
 from ..geo.dateline import Box, near, unwrapped
 from ..geo.grid import spread
 from ..tracks.legs import unobserved_advice
+from ..tracks.rates import Rate
 from ..tracks.reading import Scope, Traffic
 from .steps import BANDS, DENSITY, DensityOutcome, DensitySettings
 
@@ -82,11 +84,15 @@ def run(study: Path, area: Path | None, output: Path, settings: DensitySettings,
             "hours": hours,
             "unseen_hours": unseen_hours,
             "cell_m": frame.cell_m,
-            "observed_days": traffic.observed_days,
+            "observed_days": traffic.rate.days,
             "classes": _classes(seen),
         }
         write_record(path, {**provenance(DENSITY, source, output, settings, area), **outcome})
     return {**outcome, "output": str(output)}
+
+
+def recount(path: Path, record: Any, rate: Rate) -> None:
+    record["observed_days"] = rate.days
 
 
 def _keep_within(area: Area, frame: _Frame, plane: pyproj.Transformer, *grids: np.ndarray) -> None:

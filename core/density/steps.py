@@ -51,4 +51,5 @@ DENSITY = Result(
     [Layout("density", "Raster", "Ship-hours per km²")],
     _STEP,
     section="density.report",
+    recount="density.run",
 )

@@ -10,12 +10,15 @@ from typing import Any
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, DateFormatter
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, DateFormatter, date2num
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from ..base.clock import DAY_S, span_text
+from ..base.coverage import MARKED, SHADES, Coverage
 from ..base.outcome import Plot
 from ..base.palette import BLUE, COLOURS
+from ..base.study import Timeline
 
 WIDTH_IN = 7.0
 _STYLE: Any = {
@@ -70,10 +73,18 @@ def clock_axis(axes: Axes) -> None:
     axes.xaxis.set_major_formatter(DateFormatter("%H:%M:%S" if short else "%H:%M"))
 
 
-def coverage_plot(edges_s: np.ndarray, fixes: np.ndarray, per: str) -> str:
-    figure = Figure((WIDTH_IN, 1.5), layout="constrained")
-    axes = figure.subplots()
-    axes.stairs(fixes, as_times(edges_s), fill=True, color=BLUE)
+def coverage_plot(timeline: Timeline, coverage: Coverage) -> str:
+    figure = Figure((WIDTH_IN, 1.8), layout="constrained")
+    axes, edges_s = figure.subplots(), timeline["start_s"] + timeline["step_s"] * np.arange(len(timeline["rows"]) + 1)
+    axes.stairs(timeline["rows"], as_times(edges_s), fill=True, color=BLUE, zorder=2)
+    spells = coverage.spells
+    for (is_outage, is_marked), (words, colour, alpha) in SHADES.items():
+        if own := [one for one in spells if (one.is_outage, one.evidence == MARKED) == (is_outage, is_marked)]:
+            spans = [(date2num(as_times(one.start_s)), one.length_s / DAY_S) for one in own]
+            style: Any = {"facecolor": colour, "alpha": alpha, "hatch": "////" * is_marked, "linewidth": 0, "zorder": 3}
+            axes.broken_barh(spans, (0, 1), transform=axes.get_xaxis_transform(), label=words, **style)
+    if spells:
+        figure.legend(loc="outside lower center", ncols=4)
     locator = AutoDateLocator()
     formats = ["%Y", "%b", "%d %b", "%H:%M", "%H:%M", "%H:%M:%S"]
     at_zero = ["", "%Y", "%d %b", "%d %b", "%H:%M", "%H:%M"]
@@ -81,7 +92,7 @@ def coverage_plot(edges_s: np.ndarray, fixes: np.ndarray, per: str) -> str:
     axes.xaxis.set_major_formatter(
         ConciseDateFormatter(locator, None, formats, zero_formats=at_zero, show_offset=False)
     )
-    axes.set_ylabel(f"Fixes per {per}")
+    axes.set_ylabel(f"Reports per\n{span_text(timeline['step_s']).replace('.0', '')}")
     axes.margins(x=0)
     open_frame(axes)
     return picture(figure)

@@ -16,7 +16,7 @@ import pyarrow as pa
 import shapely
 
 from ..base.errors import UserError, failure_to_write
-from ..base.results import holds_layers, write_record
+from ..base.results import holds_layers, quoted, write_record, writing
 from ..base.schema import Field, Layout
 from ..base.words import say
 from .gdal import pyogrio
@@ -41,6 +41,10 @@ class Layer:
             row | {"shape": shape}
             for row, shape in zip(self.table().drop_columns("geom").to_pylist(), self.geometries, strict=True)
         ]
+
+    def seconds(self, field: str) -> np.ndarray:
+        """A field of times, as seconds since 1970."""
+        return np.asarray(self.fields[field].to_numpy().astype("datetime64[ms]").astype(float) / 1000)
 
     def with_fields(self, declared: Sequence[Field], rows: Sequence[Mapping[str, Any]]) -> Layer:
         added = {one.name: _arrow([row[one.name] for row in rows], one.kind) for one in declared}
@@ -186,3 +190,13 @@ def _arrow(values: Any, kind: type | None = None) -> pa.Array | pa.ChunkedArray:
         is_text = isinstance(values, np.ndarray) and values.dtype.kind in "OU"
         values = pa.array(values, pa.string() if is_text else None, from_pandas=True)
     return values.cast(ARROW_TYPES[kind]) if kind else values
+
+
+def write_values(path: Path, layout: Layout, field: str, values: Sequence[float | None]) -> None:
+    """Change one field of a draft, in the order of the layer's first field, which numbers its rows from 0."""
+    with writing(path) as database:
+        # The index's triggers name GDAL's functions, but call them only when a shape or a row's id changes.
+        for function in ("IsEmpty", "MinX", "MaxX", "MinY", "MaxY"):
+            database.create_function(f"ST_{function}", 1, lambda _: None)
+        change = f"UPDATE {quoted(layout.name)} SET {quoted(field)} = ? WHERE {quoted(layout.fields[0].name)} = ?"  # nosec B608
+        database.executemany(change, [(value, number) for number, value in enumerate(values)])

@@ -20,6 +20,7 @@ from ..tracks.reading import Scope, Traffic
 from ..tracks.table import ship_columns
 from .crossings import find_crossings
 from .figures import by_direction, by_type, gates_summary, histogram
+from .rates import enter_rates
 from .reading import Gate, read_gates
 from .steps import BARS, COUNTED_GATES, CROSSINGS, FIRST_WAYS, GATES, GateCount, GateSettings, GatesOutcome, WayCount
 
@@ -36,9 +37,10 @@ def run(
     with replacing(output) as path:
         crossings = _find(traffic, lines, settings.clear_m, progress.part(0, 0.9))
         progress(0.9, "Writing crossings")
-        counts = [_count(*pair, settings.bins, traffic.observed_days) for pair in zip(lines, crossings, strict=True)]
+        counts = [_count(*pair, settings.bins) for pair in zip(lines, crossings, strict=True)]
+        enter_rates(counts, listed := _crossings_layer(lines, crossings), traffic.rate)
         layers = {
-            CROSSINGS.name: _crossings_layer(lines, crossings),
+            CROSSINGS.name: listed,
             COUNTED_GATES.name: _gates_layer(lines, counts),
             BARS.name: _histograms_layer(lines, counts),
         }
@@ -72,7 +74,7 @@ def _find(traffic: Traffic, gates: list[Gate], clear_m: float, progress: Progres
     return found
 
 
-def _count(gate: Gate, crossings: pa.Table, bins: int, days: float) -> GateCount:
+def _count(gate: Gate, crossings: pa.Table, bins: int) -> GateCount:
     seen, edges = crossings.filter(pc.field("observed")), np.linspace(0, gate.length_m, bins + 1)
     ways: list[WayCount] = []
     for way, direction in sorted(gate.directions.items(), key=lambda item: item[1] not in FIRST_WAYS):
@@ -85,7 +87,7 @@ def _count(gate: Gate, crossings: pa.Table, bins: int, days: float) -> GateCount
                 "n_crossings": len(rows),
                 "n_unseen": len(crossings.filter(pc.field("way") == way)) - len(rows),
                 "n_vessels": pc.count_distinct(rows["mmsi"]).as_py(),
-                "per_day": len(rows) / days if days else None,
+                "per_day": None,
                 "mean_sog": pc.mean(rows["sog"]).as_py(),
                 "mean_offset_m": float(offset_m.mean()) if len(rows) else None,
                 "sd_offset_m": float(offset_m.std(ddof=1)) if len(rows) > 1 else None,
@@ -100,7 +102,7 @@ def _count(gate: Gate, crossings: pa.Table, bins: int, days: float) -> GateCount
         "n_crossings": len(seen),
         "n_unseen": len(crossings) - len(seen),
         "n_vessels": pc.count_distinct(seen["mmsi"]).as_py(),
-        "per_day": len(seen) / days if days else None,
+        "per_day": None,
         "ways": ways,
     }
 

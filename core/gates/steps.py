@@ -100,7 +100,16 @@ _OFFSETS = Field("from_m", float, "From offset (m)"), Field("to_m", float, "To o
 CROSSINGS = Layout("crossings", "Point", "Crossings", _CROSSING_FIELDS)
 COUNTED_GATES = Layout("gates", "MultiLineString", "Gates", _GATE_FIELDS)
 BARS = Layout("histograms", "Polygon", "Traffic across gates", [_GATE_ID, _GATE, _DIRECTION, *_OFFSETS, N_CROSSINGS])
-GATES = Result("gates", "Gates", "gates.gpkg", [CROSSINGS, COUNTED_GATES, BARS], _STEP, "gates", "gates.report")
+GATES = Result(
+    "gates",
+    "Gates",
+    "gates.gpkg",
+    [CROSSINGS, COUNTED_GATES, BARS],
+    _STEP,
+    "gates",
+    "gates.report",
+    recount="gates.rates",
+)
 OWN_GATES = Result(
     "gate_lines", "Drawn gates", "gate_lines.gpkg", [Layout("gate_lines", "LineString", "Drawn gates", [_NAME])]
 )

@@ -1,4 +1,4 @@
-"""The study as a whole: its fixes over time, and its map."""
+"""The study as a whole: its map."""
 
 from collections.abc import Iterable
 
@@ -6,12 +6,11 @@ import numpy as np
 import shapely
 from matplotlib.lines import Line2D
 
-from ..base.clock import seconds
 from ..base.progress import Progress
 from ..base.scope import LegSettings
 from ..base.study import Study
 from ..base.words import say
-from ..drawing.figures import coverage_plot, picture
+from ..drawing.figures import picture
 from ..drawing.maps import PAGE_SHAPES, PIXELS, Window
 from ..drawing.sheet import MapSheet, Section
 from ..files.chart import Chart
@@ -19,9 +18,6 @@ from ..geo.area import brought_near
 from ..geo.dateline import near, unwrapped
 from ..geo.grid import spread
 from ..tracks.reading import Scope, Traffic
-
-_PERIODS_S = {"minute": 60, "10 min": 600, "hour": 3600, "day": 86_400, "week": 604_800}
-_MOST_BARS = 400
 
 
 def window_of(study: Study, sections: Iterable[Section]) -> Window:
@@ -34,17 +30,12 @@ def window_of(study: Study, sections: Iterable[Section]) -> Window:
     return Window.around(box, PAGE_SHAPES)
 
 
-def survey(study: Study, windows: list[Window], progress: Progress) -> tuple[str, list[np.ndarray]]:
-    """In one pass over the fixes: the plot of their number over time, and the length of track in each pixel."""
-    start_s, end_s = map(seconds, study.manifest()["period"])
-    fitting = (per for per, span_s in _PERIODS_S.items() if (end_s - start_s) / span_s <= _MOST_BARS)
-    per = next(fitting, "week")
-    edges_s = np.arange(start_s // _PERIODS_S[per], end_s // _PERIODS_S[per] + 2) * _PERIODS_S[per]
-    fixes, grids = np.zeros(len(edges_s) - 1), [np.zeros((round(PIXELS * one.shape), PIXELS)) for one in windows]
+def survey(study: Study, windows: list[Window], progress: Progress) -> list[np.ndarray]:
+    """In one pass over the fixes: the length of track in each pixel of each window."""
+    grids = [np.zeros((round(PIXELS * one.shape), PIXELS)) for one in windows]
     for legs in Traffic(study, Scope(), LegSettings.among(study.manifest()["settings"])).parts(
         progress, say("Drawing the traffic")
     ):
-        fixes += np.histogram(legs.tracks.time_s, len(fixes), (edges_s[0], edges_s[-1]))[0]
         sailing = np.flatnonzero(legs.sailing)
         observed = sailing[legs.observed_among(sailing)]
         for window, grid in zip(windows, grids, strict=True):
@@ -52,7 +43,7 @@ def survey(study: Study, windows: list[Window], progress: Progress) -> tuple[str
             leg = observed[np.abs(lon[observed + 1] - lon[observed]) < 180]
             points = np.column_stack([lon - window.west, (window.north - legs.tracks.lat) / window.squeeze]) / pixel
             spread(grid, points[leg], points[leg + 1], np.linalg.norm(points[leg + 1] - points[leg], axis=1))
-    return coverage_plot(edges_s, fixes, per), grids
+    return grids
 
 
 def study_map(window: Window, chart: Chart, tracks: np.ndarray, sections: list[Section], alone: bool = False) -> str:

@@ -1,15 +1,20 @@
 """The commands that make a report's results again."""
 
 import shlex
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from os.path import commonprefix
 from pathlib import PureWindowsPath
 from typing import Any, NamedTuple
 
+from ..base.clock import iso
+from ..base.coverage import Coverage
 from ..base.schema import Result
 from ..base.settings import Spec
 from ..base.steps import Step
-from ..base.study import Manifest
+from ..base.study import Load, Manifest
+from ..coverage.steps import COVERAGE
 from ..drawing.sheet import Section
+from ..voyages.loads import AREAS, loads_of
 from ..voyages.steps import VOYAGES_STEP
 
 
@@ -20,8 +25,8 @@ class Command(NamedTuple):
     settings: list[tuple[str, str]]  # each label, and its value in words
 
 
-def recipes(manifest: Manifest, sections: Mapping[Result, Section]) -> list[Command]:
-    found = [_recipe(VOYAGES_STEP, ["FILES", "-o", "STUDY"], manifest, {})]
+def recipes(manifest: Manifest, coverage: Coverage, sections: Mapping[Result, Section]) -> list[Command]:
+    found = [*_loading(manifest), *_marking(manifest, coverage)]
     for result, section in sections.items():
         words = ["STUDY", *[f"--{result.made_from}", section.path.name] * bool(result.made_from)]
         words += ["--model", PureWindowsPath(model).name] if (model := section.record.get("model")) else []
@@ -32,14 +37,48 @@ def recipes(manifest: Manifest, sections: Mapping[Result, Section]) -> list[Comm
     return found
 
 
+def _loading(manifest: Manifest) -> Iterator[Command]:
+    """Each run as it was given, so that it inherits again what it inherited then."""
+    loads, before = loads_of(manifest), Load(files=[], settings={}, area="")
+    names = _short_names([file for load in loads for file in load["files"]])
+    for number, load in enumerate(loads):
+        files = [names[file] for file in dict.fromkeys(load["files"])] if len(loads) > 1 else ["FILES"]
+        words = [*files, "-o", "STUDY", *["--add"] * bool(number)]
+        if len(loads) > 1 and load["area"] != before["area"]:
+            words += ["--area", f"{AREAS}/{PureWindowsPath(load['area']).name}"]
+        record = {
+            "version": manifest["version"],
+            "settings": load["settings"] | ({"area": None} if len(loads) > 1 else {}),
+        }
+        yield _recipe(VOYAGES_STEP, words, record, before["settings"])
+        before = load
+
+
+def _short_names(paths: list[str]) -> dict[str, str]:
+    """A report is passed on, so folders are named only to tell files apart, and only below the one that all share."""
+    parts = {path: PureWindowsPath(path).parts for path in paths}
+    are_distinct = len({own[-1] for own in parts.values()}) == len(parts)
+    start = -1 if are_distinct else len(commonprefix(list(parts.values())))
+    return {path: "./" * own[start].startswith("-") + "/".join(own[start:]) for path, own in parts.items()}
+
+
+def _marking(manifest: Manifest, coverage: Coverage) -> Iterator[Command]:
+    if marks := list(filter(coverage.touches, coverage.marks)):
+        flags = [f"--{'outage' if one.is_outage else 'observed'}={iso(one.start_s)}..{iso(one.end_s)}" for one in marks]
+        yield Command(
+            COVERAGE.title,
+            shlex.join(["sealane", COVERAGE.name, "STUDY", *flags]),
+            {"version": manifest["version"]},
+            [],
+        )
+
+
 def _recipe(step: Step, ports: list[str], record: Mapping[str, Any], held: Mapping[str, Any]) -> Command:
     """`held` are the study's settings, which the step inherits."""
-    # An import that added files is made again in one run, from all of them.
     specs = [spec for spec in step.settings.specs() if spec.name not in ("add", "scheduler")]
-    usual = {spec.name: held.get(spec.name, spec.default) if spec.inherited else spec.default for spec in specs}
-    values = usual | {
-        name: tuple(value) if isinstance(value, list) else value for name, value in record["settings"].items()
-    }
+    inherited = {name: held[name] for name in step.inherits("--add" in ports) if name in held}
+    usual = step.settings.among(inherited).as_dict()
+    values = step.settings.among(inherited | record["settings"]).as_dict() | {"area": record["settings"].get("area")}
     flags = [_flag(spec, values[spec.name]) for spec in specs if values[spec.name] != usual[spec.name]]
     command = shlex.join(["sealane", step.name, *ports, *["--area", "AREA"] * bool(values.get("area")), *flags])
     return Command(

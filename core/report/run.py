@@ -10,6 +10,7 @@ import jinja2
 from .. import VERSION
 from ..ais import reasons
 from ..base.clock import utc_text
+from ..base.coverage import Coverage
 from ..base.errors import UserError
 from ..base.outcome import Outcome, figure
 from ..base.progress import Progress
@@ -19,7 +20,8 @@ from ..base.schema import Result
 from ..base.steps import engine_module
 from ..base.study import Study
 from ..base.words import Text, in_words, joined, say
-from ..drawing.figures import house_style
+from ..coverage.silences import heard_by, timeline_of
+from ..drawing.figures import coverage_plot, house_style
 from ..drawing.maps import position
 from ..drawing.sheet import Page, Section
 from ..files.atomic import replacing
@@ -41,7 +43,7 @@ def run(
     maps = {"": list(sections.values())} | {one.name: [part] for one, part in sections.items() if part.has_own_map}
     windows = {name: overview.window_of(opened, parts) for name, parts in maps.items()}
     with replacing(output) as path, house_style():
-        coverage, tracks = overview.survey(opened, list(windows.values()), progress.part(0, 0.3))
+        tracks = overview.survey(opened, list(windows.values()), progress.part(0, 0.3))
         progress(0.3, "Drawing the maps")
         page = {
             "title": settings.title.strip() or opened.folder.resolve().name,
@@ -51,14 +53,15 @@ def run(
             "manifest": manifest,
             "notices": [CAVEAT] * is_sample(opened) + left_out,
             "chart": chart and chart.name,
-            "coverage": coverage,
+            "coverage": (coverage := Coverage.of(opened)),
+            "timeline": coverage_plot(manifest.get("timeline") or timeline_of(heard_by(opened)), coverage),
             "maps": {
                 name: overview.study_map(windows[name], backdrop, grid, maps[name], bool(name))
                 for name, grid in zip(maps, tracks, strict=True)
             },
             "sections": sections,
             "page": Page(windows[""], backdrop, progress.part(0.5, 1)),
-            "recipes": recipes(manifest, sections),
+            "recipes": recipes(manifest, coverage, sections),
         }
         _template().stream(page).dump(str(path), "utf-8", "replace")
     parts = joined([say("Data coverage"), say("Map"), *(say(result.title) for result in sections)])

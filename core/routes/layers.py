@@ -41,7 +41,6 @@ def routes_layer(
         "return_id": pa.array(ends.back, mask=ends.back < 0),
         "n_voyages": n_voyages,
         "n_vessels": np.array([len(set(paths.tracks.mmsi[rows])) for rows in voyages], np.int64),
-        "per_day": n_voyages / chosen.observed_days,
         "share": n_voyages / len(paths) if whole_voyages else sailed_m / paths.whole().length_m.sum(),
         "mean_sog": knots(sailed_m, sailed_s),
         "mean_cog": np.array([_course_deg(route.line[0], route.line[-1] - route.line[0]) for route in routes]),

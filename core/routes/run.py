@@ -18,6 +18,7 @@ from ..tracks.water import Water
 from . import corridors, layers, off_route
 from .ends import name_ends
 from .paths import Found, Paths, Search
+from .rates import voyages_per_day
 from .selection import select_voyages
 from .settings import SearchSettings
 from .steps import METHODS, ROUTES, Method, RouteSettings, RoutesOutcome
@@ -52,6 +53,8 @@ def run(study: Path, area: Path | None, output: Path, settings: RouteSettings, p
         }
         if method.refines:
             result["decoded_routes"] = layers.decoded_layer(found.routes)
+        clusters = as_declared(ROUTES.layer("clusters"), *result["clusters"])
+        result["routes"][1]["per_day"] = np.array(voyages_per_day(clusters, chosen.rate))
         written = {name: as_declared(ROUTES.layer(name), *features) for name, features in result.items()}
         shares, n_off = result["routes"][1]["share"], len(result["off_route"][0])
         outcome: RoutesOutcome = {
@@ -63,7 +66,7 @@ def run(study: Path, area: Path | None, output: Path, settings: RouteSettings, p
             "plots": found.plots,
             "chosen": {**found.chosen, "off_route_m": limit_m},
             "n_voyages": len(paths),
-            "observed_days": chosen.observed_days,
+            "observed_days": chosen.rate.days,
         }
         gis.write_geopackage(path, written, {**provenance(ROUTES, source, output, settings, area), **outcome})
     return {**outcome, "output": str(output)}

@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from ..base.clock import DAY_S
 from ..base.errors import TooFewVoyages
 from ..base.study import Study
 from ..base.words import counted, say
+from ..tracks.rates import Rate
 from ..tracks.reading import Scope, Traffic
 from ..tracks.table import concatenate, read_tracks, ship_columns
 from .paths import Paths
@@ -21,7 +21,7 @@ class Selection:
     every: Paths  # the whole study
     paths: Paths  # the voyages asked for
     ships: pa.Table  # `ship_columns` for each of those
-    observed_days: float  # within the period asked for
+    rate: Rate  # within the period asked for
 
 
 def select_voyages(study: Study, settings: SelectionSettings, area: Path | None = None) -> Selection:
@@ -47,4 +47,4 @@ def select_voyages(study: Study, settings: SelectionSettings, area: Path | None 
     every = Paths.of(voyages, settings)
     paths = every if wanted.all() else Paths.of(voyages.take(np.flatnonzero(wanted)), settings)
     ships = pa.table(ship_columns(traffic.vessels, paths.tracks.mmsi))
-    return Selection(every, paths, ships, max(traffic.observed_days, 1 / DAY_S))
+    return Selection(every, paths, ships, traffic.rate)

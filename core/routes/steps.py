@@ -125,4 +125,13 @@ _LAYERS = [
     Layout("route_points", "Point", "Speed along routes", [ROUTE_ID, _ALONG, N_CROSSINGS, _SPEED, _MEAN_COG]),
     Layout("decoded_routes", "LineString", "Routes before refinement", [ROUTE_ID]),
 ]
-ROUTES = Result("routes", "Routes", "routes.gpkg", _LAYERS, _STEP, section="routes.report", export="routes.export")
+ROUTES = Result(
+    "routes",
+    "Routes",
+    "routes.gpkg",
+    _LAYERS,
+    _STEP,
+    section="routes.report",
+    recount="routes.rates",
+    export="routes.export",
+)

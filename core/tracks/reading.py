@@ -19,6 +19,7 @@ from ..base.words import say
 from ..files.shapes import read_shapes
 from ..geo.area import Area, read_box
 from .legs import Legs
+from .rates import Rate
 from .table import Tracks, read_tracks, read_vessels
 
 AREA_VERTICES = 2_000_000
@@ -46,9 +47,9 @@ class Scope:
 class Traffic:
     def __init__(self, study: Study, scope: Scope, settings: LegSettings) -> None:
         self.study, self.scope, self.settings, self.manifest = study, scope, settings, study.manifest()
-        self.vessels, self.observed_days = read_vessels(study), study.observed_days(scope.period)
+        self.vessels, self.rate = read_vessels(study), Rate(self.manifest, scope.period)
         first, last = self.manifest["period"]
-        if scope.period != Period() and not self.observed_days:
+        if scope.period != Period() and not self.rate.days:
             raise UserError(
                 "The study has no AIS in that period: choose observed days between {first} and {last}.",
                 first=first[:10],

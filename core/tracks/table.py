@@ -31,6 +31,9 @@ FIXES_SCHEMA = pa.schema(
         ("derived", pa.bool_()),
         ("voyage_id", pa.int64()),
         ("derived_cog", pa.bool_()),
+        # The steps to which the fix's input rounds; 0 if finer than a second or a metre. Older studies lack them.
+        ("resolution_s", pa.uint8()),
+        ("resolution_m", pa.uint16()),
     ]
 )
 """Each part of `fixes.parquet` holds whole vessels, sorted by mmsi, track and time."""

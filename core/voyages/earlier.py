@@ -10,13 +10,13 @@ import pyarrow.parquet as pq
 
 from ..ais import reasons
 from ..ais.rows import Rows
-from ..ais.spill import ChunkWriter, Reading
+from ..ais.spill import ChunkWriter, Reading, Spill
 from ..ais.units import Units
 from ..ais.values import numbers
-from ..base.clock import seconds
 from ..base.progress import Progress
 from ..base.study import Study
 from ..base.vessels import UNKNOWN_VESSEL
+from ..coverage.silences import heard_by
 from ..tracks.table import read_vessels
 from .gathering import Input
 
@@ -42,26 +42,29 @@ def earlier_input(study: Study, folder: Path, progress: Progress) -> Input:
         name=study.folder.name,
         rows_read=manifest["import"]["rows_read"],
         dropped=dict(dropped),
-        rows_by_vessel=dict.fromkeys(ids, 0) | chunks.finish(),
+        rows_by_vessel=dict.fromkeys(ids, 0) | chunks.finish(heard_by(study)),
         votes=[
             [vessel["mmsi"], field, vessel[field], max(vessel["n_fixes"], 1)]
             for vessel in vessels
             for field in UNKNOWN_VESSEL
             if vessel[field] != UNKNOWN_VESSEL[field]
         ],
-        observed=[[round(seconds(end) * 1000) for end in span] for span in manifest["observed"]],
     )
-    return Input("", folder, reading, Units())
+    return Input("", Spill(folder, Units()), reading)
 
 
 def _rows(table: pa.Table, ids: list[str]) -> Rows:
     vessel = pc.index_in(table["mmsi"], pa.array(ids, pa.string())).to_numpy()
     time_ms, lon, lat = table["time"].cast(pa.int64()).to_numpy(), table["lon"].to_numpy(), table["lat"].to_numpy()
+    resolution = (
+        table[name].to_numpy() if name in table.column_names else np.zeros(len(table), int)
+        for name in ("resolution_s", "resolution_m")
+    )
     if "derived" not in table.column_names:
         nothing = np.full(len(table), np.nan)
-        return Rows(vessel, time_ms, lon, lat, nothing, nothing, nothing, np.ones(len(table), bool))
+        return Rows(vessel, time_ms, lon, lat, nothing, nothing, nothing, np.ones(len(table), bool), *resolution)
     sog, cog, heading = (numbers(table[name].combine_chunks()) for name in ("sog", "cog", "heading"))
     # What was derived is derived afresh, since the fixes at the ends gain neighbours.
     sog[table["derived"].to_numpy()] = np.nan
     cog[table["derived_cog"].to_numpy()] = np.nan
-    return Rows(vessel, time_ms, lon, lat, sog, cog, heading, np.zeros(len(table), bool))
+    return Rows(vessel, time_ms, lon, lat, sog, cog, heading, np.zeros(len(table), bool), *resolution)

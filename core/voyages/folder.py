@@ -12,6 +12,7 @@ from ..files.added_layers import keep_added_layers
 from ..files.atomic import publish, scratch_folder
 from ..files.targets import family_of, refuse_if_in_use
 from .earlier import EXITS
+from .loads import AREAS
 
 _RESUME = ".sealane-resume"
 _SYSTEM_FILES = {".DS_Store", "Thumbs.db", "desktop.ini"}
@@ -54,4 +55,4 @@ def swap_in(draft: Study, study: Study) -> None:
     keep_added_layers(study.voyages_path, draft.voyages_path)
     new = sorted(path.name for path in draft.folder.iterdir() if path != draft.manifest_path)
     old = [path.name for path in (study.voyages_path, *family_of(study.voyages_path))]
-    publish(draft.folder.parent, [*old, *new, EXITS], [*new, draft.manifest_path.name])
+    publish(draft.folder.parent, [*old, *new, EXITS, AREAS], [*new, draft.manifest_path.name])

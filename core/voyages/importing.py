@@ -11,27 +11,33 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ..ais import limits, reasons
+from ..ais.echoes import Lag
+from ..ais.heard import merged
 from ..ais.sources import find_sources
 from ..ais.spill import read_arrow
 from ..ais.steps import corrections
 from ..ais.vessels import Votes, elect
 from ..base.clock import find_zone
+from ..base.coverage import read_marks
 from ..base.errors import UserError
 from ..base.outcome import Outcome
 from ..base.progress import Progress
 from ..base.results import write_record
 from ..base.schema import provenance
-from ..base.study import Study
+from ..base.study import Load, Study
 from ..base.vessels import Vessel
 from ..base.words import say, to_json
+from ..coverage.silences import find_coverage, timeline_of
 from ..files.atomic import DRAFTS
 from ..tracks.reading import Scope
 from ..tracks.table import vessel_table
 from . import features, folder
+from .clocks import on_one_clock
 from .earlier import EXITS, earlier_input
 from .gathering import Input, read_inputs
+from .loads import inherited_area, keep_area
 from .manifest import describe
-from .partition import Partition, Tally, split_partition, write_fixes
+from .partition import Partition, Tally, split_partition, usual_step_s, write_fixes
 from .steps import STOPS, VOYAGE_LINES, VOYAGES, VoyageSettings
 from .workers import Workers, workers_at
 
@@ -44,21 +50,23 @@ def run(files: list[Path], output: Path, area: Path | None, settings: VoyageSett
     study = Study(output.resolve())
     find_zone(settings.timezone)  # these two refuse a wrong setting before any file is read
     corrections(settings.columns)
-    scope = Scope.of(settings, area)
     sources = find_sources(files)
     folder.check_target(study)
     earlier = study.manifest() if settings.add and study.manifest_path.exists() else None
+    polygons = area or inherited_area(study, earlier)
+    scope, marks = Scope.of(settings, polygons), read_marks(study.marks_path)
 
     with folder.workspace(study) as (store, scratch):
         draft = Study(scratch / DRAFTS)
         draft.fixes_path.mkdir(parents=True)
         with workers_at(settings.scheduler, [scratch, *{source.path for source in sources}]) as workers:
-            gathered = read_inputs(sources, store, scratch, settings, scope, workers, progress.part(0, 0.45))
+            gathered = read_inputs(sources, store, scratch, settings, scope, earlier, workers, progress.part(0, 0.45))
             if earlier:
                 held = earlier_input(study, scratch / "earlier", progress.part(0.45, 0.5))
                 gathered = replace(gathered, inputs=[held, *gathered.inputs])
-            dropped: Counter[str] = Counter()
-            known, partitions = _plan(gathered.inputs, scratch, settings, dropped)
+            inputs, lags = on_one_clock(gathered.inputs)
+            gathered, dropped = replace(gathered, inputs=inputs), Counter[str]()
+            known, partitions = _plan(inputs, lags, scratch, settings, dropped)
             tallies = _split(partitions, draft, settings, workers, progress.part(0.5, 0.98))
         for tally in tallies:
             dropped.update(tally.dropped)
@@ -68,18 +76,29 @@ def run(files: list[Path], output: Path, area: Path | None, settings: VoyageSett
 
         vessels = _vessels(known, tallies)
         pq.write_table(vessels, draft.vessels_path)
-        manifest = describe(gathered, earlier, tallies, dropped, vessels, settings)
-        manifest["settings"]["area"] = str(area.resolve()) if area else None
+        progress(0.98, "Looking for outages")
+        heard = merged([item.spill.heard() for item in inputs])
+        pq.write_table(heard.table(), draft.heard_path)
+        coverage = find_coverage(heard, draft, 60 * settings.gap_min, usual_step_s(tallies))
+        load: Load = {
+            "files": [
+                str(source.path) for source in sources if str(source.path / source.member) not in gathered.skipped
+            ],
+            "settings": settings.as_dict() | {"area": polygons and str(polygons.resolve())},
+            "area": keep_area(scope.area, draft, study if earlier else None),
+        }
+        manifest = describe(gathered, earlier, load, tallies, dropped, vessels, coverage, timeline_of(heard), lags)
+        (coverage := replace(coverage, marks=marks)).enter(manifest)
         draft.manifest_path.write_text(to_json(manifest, indent=1), encoding="utf-8")
-        record = provenance(VOYAGES, draft, draft.voyages_path, settings, area)
+        record = provenance(VOYAGES, draft, draft.voyages_path, settings, polygons)
         write_record(draft.voyages_path, record | {"study": str(study.folder), "summary": manifest["summary"]})
         folder.swap_in(draft, study)
     progress(1.0, "Done")
-    return {"summary": manifest["summary"], "output": str(output)}
+    return {"summary": manifest["summary"] + coverage.sentences(), "output": str(output)}
 
 
 def _plan(
-    inputs: list[Input], scratch: Path, settings: VoyageSettings, dropped: Counter[str]
+    inputs: list[Input], lags: list[Lag], scratch: Path, settings: VoyageSettings, dropped: Counter[str]
 ) -> tuple[dict[str, Vessel], list[Partition]]:
     """What is known of the wanted vessels, and those with rows dealt into partitions in the order of their ids."""
     rows: Counter[str] = Counter()
@@ -114,7 +133,8 @@ def _plan(
             scratch / f"part-{number:05d}",
             {mmsi: known[mmsi] for mmsi in group},
             sum(rows[mmsi] for mmsi in group),
-            [(item.folder, item.units) for item in inputs if not item.reading.rows_by_vessel.keys().isdisjoint(group)],
+            [item.spill for item in inputs if not item.reading.rows_by_vessel.keys().isdisjoint(group)],
+            lags,
         )
         for number, group in enumerate(groups)
     ]

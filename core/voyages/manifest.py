@@ -10,15 +10,20 @@ import pyarrow as pa
 
 from .. import VERSION
 from ..ais import reasons
-from ..ais.coverage import merge_spans
+from ..ais.echoes import Lag
+from ..ais.resolution import COARSE_M
 from ..ais.steps import COORDINATE_UNITS, SPEED_UNITS
 from ..ais.times import DAY_MS
 from ..base.clock import iso, utc_text
-from ..base.study import FORMAT_VERSION, InputRecord, Manifest
-from ..base.words import Text, counted, say
+from ..base.coverage import Coverage
+from ..base.study import FORMAT_VERSION, InputRecord, Load, Manifest, Timeline
+from ..base.words import Text, counted, joined, say
 from .gathering import Gathered, Input
-from .partition import Tally
+from .inheriting import OF_THE_STUDY, layout_id
+from .loads import loads_of
+from .partition import Tally, usual_step_s
 from .steps import VoyageSettings
+from .years import year_of
 
 _MOST_NAMED = 5
 
@@ -26,25 +31,30 @@ _MOST_NAMED = 5
 def describe(
     gathered: Gathered,
     earlier: Manifest | None,
+    load: Load,
     tallies: list[Tally],
     dropped: Counter[str],
     vessels: pa.Table,
-    settings: VoyageSettings,
+    coverage: Coverage,
+    timeline: Timeline,
+    lags: list[Lag],
 ) -> Manifest:
+    """All but the time observed, which `Coverage.enter` adds. `coverage` has no marks: they are no part of the AIS."""
+    settings, files = VoyageSettings.among(load["settings"]), [item for item in gathered.inputs if item.path]
     counts = sum((tally.counts for tally in tallies), Counter[str]())
     extents = np.array([tally.extent for tally in tallies if tally.extent])
     (start, south, west, west_360), (end, north, east, east_360) = extents[:, ::2].min(0), extents[:, 1::2].max(0)
     if east_360 - west_360 < east - west - 1e-6:  # across the date line, so west is the greater
         west, east = west_360, east_360 - 360
-    observed = merge_spans([span for item in gathered.inputs for span in item.reading.observed])
     digests = [sum(column) % 2**64 for column in zip(*(tally.digests for tally in tallies), strict=True)]
     manifest: Manifest = {
         "format_version": FORMAT_VERSION,
         "version": VERSION,
-        "import_id": hashlib.sha256(repr((digests, observed, vessels.to_pydict())).encode()).hexdigest()[:16],
-        "inputs": (earlier["inputs"] if earlier else []) + [_input(item) for item in gathered.inputs if item.path],
-        "skipped": gathered.skipped,
-        "settings": settings.as_dict(),
+        "import_id": hashlib.sha256(repr((digests, coverage.observed, vessels.to_pydict())).encode()).hexdigest()[:16],
+        "inputs": (earlier["inputs"] if earlier else []) + [_input(item) for item in files],
+        "skipped": _still_skipped(earlier, files) | gathered.skipped,
+        "settings": load["settings"] | _for_later_files(files, earlier),
+        "loads": [*(loads_of(earlier) if earlier else ()), load],
         "import": {
             "rows_read": sum(item.reading.rows_read for item in gathered.inputs),
             "rows_kept": counts["fixes"],
@@ -62,11 +72,18 @@ def describe(
         "distance_m": {"in_voyages": counts["voyage_m"], "left_out": counts["joined_m"] - counts["voyage_m"]},
         "period": [iso(start / 1000), iso(end / 1000)],
         "bbox": [float(edge) for edge in (west, south, east, north)],
-        "observed": [[iso(first / 1000), iso(last / 1000)] for first, last in observed],
-        "observed_days": sum(last - first for first, last in observed) / DAY_MS,
+        "recorded": [],
+        "silences": [],
+        "timeline": timeline,
+        "observed": [],
+        "observed_days": 0,
         "summary": _skipped(gathered.skipped),
     }
-    notes = _notes(gathered, settings) + _advice(counts, np.concatenate([tally.gaps_s for tally in tallies]), settings)
+    notes = _notes(gathered) + _clocks(files, lags, dropped) + _advice(counts, usual_step_s(tallies), settings)
+    if earlier and (settings.bbox or settings.ship_types or load["area"]):
+        notes.append(
+            say("The added files were limited by area or ship type, as the study is unless you choose others.")
+        )
     manifest["summary"] += _figures(manifest) + notes
     return manifest
 
@@ -79,10 +96,34 @@ def _input(item: Input) -> InputRecord:
         "format": reading.format,
         "rows_read": reading.rows_read,
         "columns": reading.roles,
-        "speed_unit": item.units.speed,
+        "speed_unit": item.spill.units.speed,
         "coordinate_unit": reading.coordinate_unit,
         "date_order": reading.date_order,
+        "resolution_s": reading.resolution_s,
+        "resolution_m": reading.resolution_m,
+        "late_s": item.spill.late_ms / 1000,
+        "settings": item.settings.as_dict(),
+        "layout": layout_id(reading.header),
+        "stamp": item.stamp,
     }
+
+
+def _still_skipped(earlier: Manifest | None, files: list[Input]) -> dict[str, str]:
+    read = {item.path for item in files}
+    return {path: why for path, why in earlier["skipped"].items() if path not in read} if earlier else {}
+
+
+def _for_later_files(files: list[Input], earlier: Manifest | None) -> dict[str, object]:
+    """The study's time zone is that of its last input, and its year the last that times with none have reached."""
+    if not files:
+        return {name: earlier["settings"][name] for name in OF_THE_STUDY} if earlier else {}
+    reached = max((year_of(day * DAY_MS) for item in files for day in item.reading.yearless_days[-1:]), default=None)
+    return {"timezone": files[-1].settings.timezone or "UTC", "year": reached or files[-1].settings.year}
+
+
+def period_sentence(manifest: Manifest) -> Text:
+    start, end = map(utc_text, manifest["period"])
+    return say("They run from {start} to {end} UTC.", start=start, end=end)
 
 
 def _files(n: int) -> Text:
@@ -101,18 +142,15 @@ def _skipped(skipped: dict[str, str]) -> list[str]:
 
 
 def _figures(manifest: Manifest) -> list[str]:
-    rows, distance, days = manifest["import"], manifest["distance_m"], manifest["observed_days"]
-    start, end = map(utc_text, manifest["period"])
-    short = say("{n:.1f} hours", n=days * 24) if days >= 1 / 24 else say("{n:.1f} min", n=days * 1440)
+    rows, distance = manifest["import"], manifest["distance_m"]
     words = {
         "rows": counted("{n:,} row", "{n:,} rows", rows["rows_read"]),
         "files": _files(len(manifest["inputs"])),
         "vessels": counted("{n:,} vessel", "{n:,} vessels", manifest["n_vessels"]),
-        "time": say("{n:.1f} days", n=days) if days >= 1 else short,
     }
     sentences: list[str] = [
         say("Read {rows} from {files} and kept {fixes} of {vessels}.", fixes=_fixes(rows["rows_kept"]), **words),
-        say("They run from {start} to {end} UTC, with {time} observed.", start=start, end=end, time=words["time"]),
+        period_sentence(manifest),
         *[say("Rows dropped: {rows}.", rows=reasons.tallied(rows["dropped"].items()))] * bool(rows["dropped"]),
         say(
             "Found {voyages} of {km:,.0f} km in all, and {stops}; {left:,.0f} km of drift and short moves "
@@ -129,11 +167,11 @@ def _figures(manifest: Manifest) -> list[str]:
     return sentences
 
 
-def _notes(gathered: Gathered, settings: VoyageSettings) -> list[str]:
+def _notes(gathered: Gathered) -> list[str]:
     files = [item for item in gathered.inputs if item.path]
     notes: list[str] = [
         say("Speeds in {files} were converted to knots from: {unit}.", files=_files(n), unit=SPEED_UNITS[unit])
-        for unit, n in Counter(item.units.speed for item in files if "sog" in item.reading.roles).items()
+        for unit, n in Counter(item.spill.units.speed for item in files if "sog" in item.reading.roles).items()
         if unit != "kn"
     ]
     notes += [
@@ -141,16 +179,40 @@ def _notes(gathered: Gathered, settings: VoyageSettings) -> list[str]:
         for unit, n in Counter(item.reading.coordinate_unit for item in files).items()
         if unit in ("ais", "micro")
     ]
-    if any(item.reading.used_zone for item in files):
-        notes.append(say("Times that name no zone were read as {zone}.", zone=settings.timezone or "UTC"))
+    zones = Counter(item.settings.timezone or "UTC" for item in files if item.reading.used_zone)
+    notes += [say("Times that name no zone were read as {zone}.", zone=zone) for zone in zones]
+    if years := sorted({year_of(day * DAY_MS) for item in files for day in item.reading.yearless_days}):
+        notes.append(say("Times that name no year were read as in {years}.", years=joined(map(str, years))))
+    coarse = Counter(item.reading.resolution_m for item in files if item.reading.resolution_m >= COARSE_M)
+    notes += [say("Positions in {files} are rounded to {m:,} m.", files=_files(n), m=m) for m, n in coarse.items()]
+    if gathered.known:
+        notes.append(say("The study already held {files}, unchanged.", files=_files(gathered.known)))
     if gathered.resumed:
         notes.append(say("Resumed an earlier run, which had read {files}.", files=_files(gathered.resumed)))
     return notes
 
 
-def _advice(counts: Counter[str], gaps_s: np.ndarray, settings: VoyageSettings) -> list[str]:
+def _clocks(files: list[Input], lags: list[Lag], dropped: Counter[str]) -> list[str]:
+    moved = [item for item in files if item.spill.late_ms]
+    notes: list[str] = [
+        say(
+            "'{file}' repeats reports of other AIS by a clock that is {seconds:+g} s off: its times were corrected.",
+            file=item.reading.name,
+            seconds=item.spill.late_ms / 1000,
+        )
+        for item in moved[:_MOST_NAMED]
+    ]
+    if len(moved) > _MOST_NAMED:
+        notes.append(say("So were those of another {files}: see study.json.", files=_files(len(moved) - _MOST_NAMED)))
+    if lags and dropped[reasons.ECHO]:
+        apart = joined(f"{lag.usual_ms / 1000:g}" for lag in lags)
+        notes.append(say("Reports were heard twice, by clocks {seconds} s apart: the earlier was kept.", seconds=apart))
+    return notes
+
+
+def _advice(counts: Counter[str], usual_s: float, settings: VoyageSettings) -> list[str]:
     if counts["gaps"] > counts["legs"] / 2:
-        usual = float(np.median(gaps_s)) / 60
+        usual = usual_s / 60
         sentence = say(
             "Fixes are typically {usual:,.0f} min apart, more than {gap:g} min: "
             "raise 'Longest gap' (--gap-min {enough}) to {enough} min to join them into voyages.",

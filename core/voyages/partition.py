@@ -10,9 +10,9 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from ..ais.cleaning import Cleaned, clean
+from ..ais.echoes import Lag
 from ..ais.rows import BLOCK_ROWS, Rows
-from ..ais.spill import load_vessels, read_arrow, write_arrow
-from ..ais.units import Units
+from ..ais.spill import Spill, load_vessels, read_arrow, write_arrow
 from ..base.errors import UserError
 from ..base.vessels import Vessel
 from ..files.atomic import appearing_whole
@@ -30,7 +30,8 @@ class Partition:
     stem: Path  # of the files that it writes
     vessels: dict[str, Vessel]  # in the order of their ids
     rows: int
-    spills: list[tuple[Path, Units]]
+    spills: list[Spill]
+    lags: list[Lag]
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Tally:
 
 def split_partition(partition: Partition, settings: VoyageSettings) -> Tally:
     ids = list(partition.vessels)
-    cleaned = clean(_rows(partition), ids, settings.max_speed_kn)
+    cleaned = clean(_rows(partition), ids, settings.max_speed_kn, partition.lags)
     rows = cleaned.rows
     same_track = (np.diff(rows.vessel) == 0) & (np.diff(cleaned.track) == 0)
     steps_s = np.diff(rows.time_ms) / 1000
@@ -85,6 +86,12 @@ def split_partition(partition: Partition, settings: VoyageSettings) -> Tally:
     )
 
 
+def usual_step_s(tallies: list[Tally]) -> float:
+    """Between a ship's fixes."""
+    steps_s = np.concatenate([tally.gaps_s for tally in tallies])
+    return float(np.median(steps_s)) if len(steps_s) else 0.0
+
+
 def write_fixes(stem: Path, target: Path, first_voyage_id: int) -> None:
     """Voyages can be numbered through the study only once every earlier partition is split."""
     table = read_arrow(stem.with_suffix(".fixes"))
@@ -93,7 +100,11 @@ def write_fixes(stem: Path, target: Path, first_voyage_id: int) -> None:
     )
     encodings = dict.fromkeys(("time", "voyage_id", "track"), "DELTA_BINARY_PACKED")
     # Without Arrow's own schema in the file, the dictionary of ids reads back as plain text.
-    options = {"use_dictionary": ["mmsi"], "write_statistics": ["mmsi", "time"], "store_schema": False}
+    options = {
+        "use_dictionary": ["mmsi", "resolution_s", "resolution_m"],
+        "write_statistics": ["mmsi", "time"],
+        "store_schema": False,
+    }
     with appearing_whole(target, stem.parent) as draft, pa.OSFile(draft, "wb") as file:
         pq.write_table(table, file, column_encoding=encodings, **options)
 
@@ -122,6 +133,8 @@ def _fixes(cleaned: Cleaned, headway: Headway, voyage: np.ndarray, ids: list[str
         np.isnan(rows.sog),
         pa.array(voyage, mask=voyage < 0),
         np.isnan(rows.cog),
+        rows.resolution_s,
+        rows.resolution_m,
     ]
     return pa.table(columns, names=FIXES_SCHEMA.names)
 

@@ -12,7 +12,11 @@ from ..base.vessels import SHIP_FIELDS
 
 @dataclass(frozen=True)
 class VoyageSettings(LegSettings, ScopeSettings, ReadSettings):
-    add: bool = setting(False, "Add to the study", "Keep the AIS that the study already holds, and add these files.")
+    add: bool = setting(
+        False,
+        "Add to the study",
+        "Keep the AIS that the study already holds, and add these files. What you leave unset is as the study has it.",
+    )
     stop_kn: float = setting(
         0.5, "Stop speed", "A ship slower than this has stopped.", unit="kn", within=(0, 20), inherited=True
     )

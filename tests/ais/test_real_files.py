@@ -38,14 +38,20 @@ def test_specimen(load, real_data, name):
     assert study.manifest["inputs"][0]["speed_unit"] == ("tenths" if "raw" in name else "kn")
 
 
-def test_danish_ships_are_kept_once_for_each_instant(load, real_data):
+def test_danish_ships_are_kept_once_for_each_report(load, real_data):
     path = real_data / "formats" / "denmark-2024.csv"
     with path.open() as file:
         ships = [
             row for row in csv.DictReader(file) if "Class" in row["Type of mobile"] and row["Latitude"][:2] != "91"
         ]
     ships = [row for row in ships if row["MMSI"] != "2190045"]  # a base station that sends as Class A
-    assert len(load(path).table) == len({(row["MMSI"], row["# Timestamp"]) for row in ships})
+    study, first_heard, echoes = load(path), {}, set()
+    for row in ships:  # its receivers' clocks differ by a second or two
+        report = tuple(row[name] for name in ("MMSI", "Latitude", "Longitude", "SOG", "COG"))
+        if float(row["SOG"] or 0) >= 2 and first_heard.setdefault(report, row["# Timestamp"]) != row["# Timestamp"]:
+            echoes.add((row["MMSI"], row["# Timestamp"]))
+    instants = {(row["MMSI"], row["# Timestamp"]) for row in ships}
+    assert len(echoes) > 50 and len(study.table) == pytest.approx(len(instants - echoes), abs=len(echoes) / 10)
 
 
 def test_real_jumps_go(load, real_data):

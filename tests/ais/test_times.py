@@ -6,7 +6,8 @@ from zoneinfo import ZoneInfo
 
 import pyarrow as pa
 import pytest
-from ais.ships import START, Ship, changed, text
+from ais.ships import START, Ship, changed, positions_only, text
+from fleet import HEADER
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -118,13 +119,66 @@ def test_a_clock_change_breaks_nothing(load, night, order):
     assert len(study.voyages) == 4
 
 
-def test_a_repeated_hour_in_no_order_is_dropped_not_guessed(load):
+@pytest.mark.parametrize("order", ["by the clock", "none"])
+@pytest.mark.parametrize("sent", [list, positions_only])
+def test_a_repeated_hour_out_of_order_is_settled_by_the_positions(load, order, sent):
     night = datetime(2023, 10, 29, 1, tzinfo=UTC)
-    rows = across(night)[:144]
-    random.Random(1).shuffle(rows)
-    study = load(changed(rows, BaseDateTime=wall("%Y-%m-%d %H:%M:%S", PARIS)), "--timezone", "Europe/Paris")
-    assert study.dropped == {"ambiguous_time": 48}
-    study.holds([row for row in rows if not -3600 <= (row["BaseDateTime"] - night).total_seconds() < 3600])
+    start = night - timedelta(minutes=90)
+    rows = across(night) + Ship("5", lat=45, start=start, step_s=70).sail(60).sail(52, 6.0, 10.0).rows
+    rows += Ship("6", lat=46, start=night - timedelta(minutes=20), step_s=7).sail(1500).rows
+    local = changed(sent(rows), BaseDateTime=wall("%Y-%m-%d %H:%M:%S", PARIS))
+    random.Random(1).shuffle(local)
+    local.sort(key=lambda row: row["BaseDateTime"] * (order == "by the clock"))
+    study = load(local, "--timezone", "Europe/Paris")
+    study.holds(rows, HEADER[:4])
+    assert len(study.voyages) == 6
+
+
+def test_a_repeated_hour_that_nothing_settles_is_dropped_not_guessed(load):
+    night = datetime(2023, 10, 29, 1, tzinfo=UTC)
+    rows, only_then = across(night)[:72], Ship("9", start=night + timedelta(minutes=5)).sail(20).rows
+    local = changed(rows + only_then, BaseDateTime=wall("%Y-%m-%d %H:%M:%S", PARIS))
+    study = load(sorted(local, key=lambda row: row["BaseDateTime"]), "--timezone", "Europe/Paris")
+    assert study.dropped == {"ambiguous_time": 20}
+    study.holds(rows)
+
+
+def without_year(rows):
+    return changed(rows, BaseDateTime=lambda time: time.strftime("%m-%d %H:%M:%S"))
+
+
+NEW_YEAR = Ship(start=datetime(2023, 12, 31, 23, 40, tzinfo=UTC)).sail(41).rows
+
+
+@pytest.mark.parametrize("how", ["one file", "sorted as text", "two files", "added"])
+def test_times_without_a_year_run_on_over_new_year(load, how):
+    rows = without_year(NEW_YEAR)
+    if how == "added":
+        load(rows[:20], "--year", 2023)
+        study = load(rows[20:], "--add", name="january.csv")
+    elif how == "two files":
+        study = load(rows[20:], load.file(rows[:20], "december.csv"), "--year", 2023)
+    else:
+        study = load(rows if how == "one file" else rows[20:] + rows[:20], "--year", 2023)
+    study.holds(NEW_YEAR)
+    assert len(study.voyages) == 1 and study.manifest["settings"]["year"] == 2024
+
+
+@pytest.mark.parametrize(
+    ("start", "days"),
+    [
+        ((2023, 1, 1), range(365)),
+        ((2023, 7, 1), range(360)),
+        ((2023, 1, 5), [0, 9, 220]),
+        ((2023, 11, 20), [0, 100, 101]),
+    ],
+    ids=["a calendar year", "July to June", "winter and summer", "up to a leap day"],
+)
+def test_a_long_log_without_a_year(load, start, days):
+    first = datetime(*start, 13, tzinfo=UTC)
+    rows = [row for day in days for row in Ship(str(1000 + day), start=first + timedelta(day)).sail(2).rows]
+    spelled = changed(rows, BaseDateTime=lambda time: time.strftime("%b %d %H:%M:%S"))
+    load(spelled, "--year", 2023).holds(rows)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs tzset")

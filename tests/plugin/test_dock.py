@@ -127,7 +127,7 @@ def test_corrections_for_one_file_are_not_applied_to_the_next(robot, harbour_csv
     panel.form.editors["gap_min"].put(45)
     assert panel.values()["speed_unit"] == "kmh"
     robot.type(panel.files, robot.work / "other.csv")
-    assert [panel.values()[name] for name in ("speed_unit", "timezone", "gap_min")] == ["auto", "UTC", 45]
+    assert [panel.values()[name] for name in ("speed_unit", "timezone", "gap_min")] == ["auto", "", 45]
     assert "defaults" in robot.notice
 
 

@@ -82,6 +82,19 @@ def test_a_stored_result_goes_stale_when_its_zone_is_changed(robot, study):
     assert robot.context.layer("violations") is None and robot.context.layer("crossings") is not None
 
 
+def test_a_stored_study_keeps_its_time_observed_until_it_is_judged_again(robot, study):
+    def per_day():
+        (gate,) = rows_of(study / "gates.gpkg", "gates")
+        return gate["per_day"] / gate["n_crossings"]
+
+    robot.context.open_study(study)
+    panel = robot.panel("CoveragePanel")
+    assert panel.table.item(0, 4).text() == "Over 12 hours of silence" and per_day() > 0.5
+    robot.run(panel.judge_button)
+    assert per_day() == pytest.approx(1 / 4) and "4.0 days observed" in robot.text(panel)
+    assert not panel.judge_button.isVisible() and all(map(robot.context.layer, ("routes", "gates", "violations")))
+
+
 def test_every_stored_layer_is_exported_and_reported_whole(study, tmp_path):
     for file in RESULT_FILES:
         for layer, _ in pyogrio.list_layers(study / file):
@@ -92,7 +105,7 @@ def test_every_stored_layer_is_exported_and_reported_whole(study, tmp_path):
     sealane("report", study, "-o", tmp_path / "report.html")
     page = Page(tmp_path / "report.html")
     assert {"routes", "gates", "density", "violations", "V1"} <= {fields.get("id") for _, fields in page.tags}
-    assert "Seen on radar" in page.text and "Left out" not in page.text
+    assert "Seen on radar" in page.text and "Left out:" not in page.text
 
 
 def test_stored_zones_gates_models_and_verdicts_give_the_same_results_again(original, study):

@@ -57,7 +57,7 @@ def test_period(load):
     day = [row for row in rows if row["BaseDateTime"].day == 15]
     study = load(rows, "--start", "2023-03-15", "--end", "2023-03-15")
     study.holds(day)
-    assert study.dropped == {"outside_period": 48} and study.manifest["observed_days"] == pytest.approx(23 / 24)
+    assert study.dropped == {"outside_period": 48} and study.manifest["observed_days"] == 1
     load(rows, "--start", "2023-03-15T02:00+02:00", "--end", "2023-03-15T06:00:00Z").holds(day[:6])
 
 

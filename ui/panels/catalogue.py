@@ -1,6 +1,7 @@
 """The dock's pages, in the order an analyst meets them. A page with several panels has a tab for each."""
 
 from ...core.base.words import say
+from .ais.coverage import CoveragePanel
 from .ais.load import AisPanel
 from .base import Panel
 from .output.export import ExportPanel
@@ -16,7 +17,7 @@ from .violations.training import TrainingPanel
 from .zones.panel import ZonesPanel
 
 PAGES: dict[str, list[type[Panel]]] = {
-    say("AIS"): [AisPanel],
+    say("AIS"): [AisPanel, CoveragePanel],
     say("Routes"): [RoutesPanel, MainRoutesPanel, ComparePanel],
     say("Violations"): [ZonesPanel, ViolationsPanel, ReviewPanel, TrainingPanel],
     say("Traffic"): [GatesPanel, DensityPanel, ChartPanel],

@@ -9,11 +9,12 @@ from qgis.core import QgsCoordinateReferenceSystem, QgsCoordinateTransform, QgsM
 from qgis.gui import QgisInterface
 from qgis.PyQt.QtCore import QObject, pyqtSignal
 
-from ...core.areas import RESULTS, current_path
+from ...core.areas import RESULTS, current_path, current_results
 from ...core.base.errors import UserError
 from ...core.base.results import Record, read_record
 from ...core.base.study import Study
 from ...core.catalogue import STEPS
+from ...core.coverage.steps import COVERAGE
 from ...core.geo.dateline import unwrapped
 from ..base.project import recall, remember
 from ..base.words import shown, tr
@@ -121,6 +122,8 @@ class Context(QObject):
         try:
             for kind, path in outputs.items():
                 loading.release(Study(path).voyages_path if kind == "new_study" else path)
+            for path in self._recounted() if name == COVERAGE.name else ():
+                loading.release(path)
         except UserError as error:
             loading.restore()
             self.warn(str(error))
@@ -196,6 +199,11 @@ class Context(QObject):
         """Also on each save, since the path is relative to where the project is saved."""
         if self.study:
             self.remember("study", QgsProject.instance().writePath(str(self.study.folder)))
+
+    def _recounted(self) -> list[Path]:
+        """The files in which a mark on the coverage changes figures per day."""
+        files = current_results(self.study) if self.study else {}
+        return [path for result, path in files.items() if result.recount and path.suffix == ".gpkg"]
 
     def _with_defaults(self, name: str, values: Mapping[str, Any]) -> dict[str, Any]:
         defaults = {}

@@ -78,7 +78,7 @@ class PlotView(QWidget):
                 self._draw_mark(painter, box, mark, place)
 
     def _x_ticks(self, span: tuple[float, float], count: int) -> _Ticks:
-        return _time_ticks(*span, count) if self.plot.get("x_time") else _ticks(*span, count)
+        return time_ticks(*span, count) if self.plot.get("x_time") else _ticks(*span, count)
 
     def _ink(self, alpha: int = 255) -> QColor:
         ink = QColor(self.palette().windowText().color())
@@ -182,7 +182,7 @@ def _log_ticks(low: float, high: float) -> _Ticks:
     return [(10**power, f"{10**power:,g}") for power in _multiples(low, high, math.ceil((high - low) / 5))]
 
 
-def _time_ticks(low_s: float, high_s: float, count: int) -> _Ticks:
+def time_ticks(low_s: float, high_s: float, count: int) -> _Ticks:
     rough = (high_s - low_s) / count
     step = next((step for step in _TIME_STEPS_S if step >= rough), None) or 86400 * _round_step(rough / 86400)
     spelling = "%H:%M:%S" if step < 60 else "%H:%M" if step < 86400 else "%m-%d"

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from desktop import harbour
 from qgis.core import QgsProject
-from qgis.PyQt.QtCore import Qt
+from qgis.PyQt.QtCore import QPoint, Qt
+from qgis.PyQt.QtTest import QTest
 
 CELL = Path(harbour.__file__).resolve().parents[3] / "shared" / "data" / "chart" / "US5MA12M.000"
 
@@ -16,6 +17,7 @@ def play(robot):
     robot.type(panel.files, harbour.write(robot.work / "harbour.csv"))
     robot.run(panel.button)
     count_at_gates(robot)
+    mark_an_outage(robot)
     map_density(robot)
     write_the_report(robot)
 
@@ -52,6 +54,18 @@ def count_at_gates(robot):
     counts = {gate["name"]: (gate["n_left"], gate["n_right"]) for gate in robot.context.layer("gates").getFeatures()}
     assert counts == {"Ferry line": (20, 20), "Gate 2": (20, 20)}, counts
     robot.picture("gates")
+
+
+def mark_an_outage(robot):
+    panel = robot.panel("CoveragePanel")
+    start_s, end_s = panel.timeline.start_s, panel.timeline.end_s
+    for press, share in ((QTest.mousePress, 0.3), (QTest.mouseRelease, 0.5)):
+        place = QPoint(round(panel.timeline.x_of(start_s + share * (end_s - start_s))), 20)
+        press(panel.timeline, Qt.MouseButton.LeftButton, pos=place)
+    before = [gate["per_day"] for gate in robot.context.layer("gates").getFeatures()]
+    robot.run(panel.buttons["outage"])  # it replaces a file that QGIS has open
+    assert before != [gate["per_day"] for gate in robot.context.layer("gates").getFeatures()] != []
+    robot.picture("coverage")
 
 
 def map_density(robot):

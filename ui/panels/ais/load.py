@@ -1,6 +1,7 @@
 """Load AIS into a study, from files or from a layer in the project."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,8 @@ from qgis.PyQt.QtWidgets import (
 )
 
 from ....core.ais.steps import ReadSettings
+from ....core.base.coverage import Coverage
+from ....core.base.errors import UserError
 from ....core.base.outcome import Outcome
 from ....core.base.sample import SAMPLE_AIS
 from ....core.base.study import Study
@@ -99,7 +102,11 @@ class AisPanel(StepPanel):
         self.context.tell(tr("The voyages are on the map. Next: the Routes or Violations page."))
 
     def refresh(self) -> None:
-        self.outcome.show_outcome(self.context.record(self.step))
+        self.outcome.show_outcome(None)
+        with self.context.explained():
+            if study := self.context.study:
+                summary = [*map(say, study.manifest()["summary"]), *Coverage.of(study).sentences()]
+                self.outcome.show_outcome({"summary": summary})
         self._warn_of_replacing()
 
     def shut_down(self) -> None:
@@ -113,7 +120,14 @@ class AisPanel(StepPanel):
 
     def _show_preview(self) -> None:
         if (source := self._needed_source()) is not None:
-            self.preview.show_source(source, self.form.values())
+            values = self.form.values()
+            self.preview.show_source(source, values | {"timezone": values["timezone"] or self._inherited_zone()})
+
+    def _inherited_zone(self) -> str:
+        with suppress(UserError):
+            if self.form.editors["add"].get() and self.folder.filePath():
+                return str(Study(Path(self.folder.filePath())).manifest()["settings"]["timezone"])
+        return ""
 
     def _correct(self, settings: dict[str, Any]) -> None:
         self.form.set_values(self.form.values() | settings)
@@ -180,6 +194,7 @@ class AisPanel(StepPanel):
         folder = Path(self.folder.filePath())
         replaces = folder.is_absolute() and Study(folder).manifest_path.is_file() and not self.form.editors["add"].get()
         self.replacing.setText(tr("Loading replaces this study's AIS. Zones and verdicts stay.") if replaces else "")
+        self.form.editors["timezone"].field.lineEdit().setPlaceholderText(self._inherited_zone() or "UTC")
 
     def _recall(self) -> None:
         self._answered = None

@@ -1,0 +1,198 @@
+"""Runs of one to three fixes that some ship could have reached, but not this one. docs/inputs.md gives the rules."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..geo.geodesy import KNOT_MS, axes
+from ..tracks.rests import STOPPED_KN, UNDER_WAY_KN
+from .rows import Rows
+
+CLOCK_SLACK_S = 5.0  # receivers stamp a report some seconds late
+_LEAST_M = 75.0
+_LONGEST_RUN = 3
+_LONGEST_LEG_S = 400.0  # two reports missed at anchor. In a longer time a ship may really go and come back.
+_BEND = 0.3  # of a leg: how far a winding channel can take a ship aside between two fixes on one course
+_HARD_MS2 = 0.3  # a fast ferry's acceleration, setting off and stopping
+_LONG_REST_S = 900
+
+_Runs = tuple[np.ndarray, np.ndarray]  # the first fix of each run; and for each place in a run, whether that fix is off
+
+
+def misplaced(rows: Rows, xyz: np.ndarray, joined: np.ndarray) -> np.ndarray:
+    seconds = (np.diff(rows.time_ms) / 1000).astype(np.float32)
+    linked = joined & (seconds <= _LONGEST_LEG_S)
+    step = (xyz[1:] - xyz[:-1]).astype(np.float32)
+    velocity = step / np.maximum(seconds, 1)[:, None]
+    legs = _Legs(rows, xyz, seconds, np.append(linked, [False] * (_LONGEST_RUN + 1)), velocity, _length(velocity))
+    # Such a run begins and ends at a kink in the track, which most fixes are not.
+    kink_m = _length(velocity[1:] - velocity[:-1]) * np.maximum(seconds[1:], seconds[:-1])
+    is_kink = np.pad(linked[1:] & linked[:-1] & (kink_m > _LEAST_M), (1, _LONGEST_RUN))
+    found, kinks = np.zeros(len(rows), bool), np.flatnonzero(is_kink)
+    reports_motion = not np.isnan(rows.sog).all()
+    for size in range(1, _LONGEST_RUN + 1):
+        first = kinks[is_kink[kinks + size - 1]]
+        for judge in (_off_the_neighbours, _off_the_reports)[: 1 + reports_motion]:
+            starts, is_off = judge(legs, first, size)
+            is_off &= is_off[0] & is_off[-1]
+            starts, is_off = starts[is_off[0]], is_off[:, is_off[0]]
+            found[(starts + np.arange(size)[:, None])[is_off & ~_may_be_a_trip(legs, starts, size)]] = True
+    if reports_motion:
+        for inwards in (1, -1):
+            found[_off_at_an_end(legs, inwards)] = True
+    return found
+
+
+@dataclass(frozen=True)
+class _Legs:
+    """Leg `i` runs from fix `i` to the next."""
+
+    rows: Rows
+    xyz: np.ndarray
+    seconds: np.ndarray
+    linked: np.ndarray  # False past either end
+    velocity: np.ndarray
+    speed: np.ndarray
+
+    @cached_property
+    def clock_s(self) -> np.ndarray:
+        """For each fix: time that never runs back, and leaps where legs are not linked."""
+        steps_s = np.where(self.linked[: len(self.seconds)], np.ceil(self.seconds), 10 * _LONG_REST_S)
+        return np.cumsum(np.append(0, steps_s), dtype=np.int64)
+
+    def reported(self, fixes: np.ndarray) -> np.ndarray:
+        """The velocity; NaN where it is not reported. At rest the course does not matter."""
+        rows = self.rows
+        sog, course = rows.sog[fixes], np.radians(rows.cog[fixes])
+        east, north = axes(rows.lon[fixes].astype(np.float32), rows.lat[fixes].astype(np.float32))
+        velocity = (east * np.sin(course)[:, None] + north * np.cos(course)[:, None]) * (sog * KNOT_MS)[:, None]
+        return np.where((sog < STOPPED_KN)[:, None], 0, velocity)
+
+    def unexplained(self, legs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each leg less what the speeds and courses at its ends account for, and how long that rest may honestly be."""
+        a, b, seconds = self.reported(legs), self.reported(legs + 1), self.seconds[legs]
+        speed = np.maximum(_length(a), _length(b))
+        slack_m = np.maximum(_LEAST_M + CLOCK_SLACK_S * speed, _BEND * speed * seconds) + _length(a - b) * seconds / 2
+        rest = self.velocity[legs] * np.maximum(seconds, 1)[:, None] - (a + b) * seconds[:, None] / 2
+        return rest, slack_m + self.rounding_m(legs)
+
+    def outruns(self, legs: np.ndarray, speed: np.ndarray) -> np.ndarray:
+        """Whether these legs are clearly too long for that speed."""
+        slack_m = np.maximum(0.6 * _LEAST_M + CLOCK_SLACK_S * speed, _BEND * speed * self.seconds[legs])
+        return np.asarray((self.speed[legs] - speed) * self.seconds[legs] > slack_m)
+
+    def lies(self, a: np.ndarray, b: np.ndarray, run: np.ndarray, side: int = 0) -> np.ndarray:
+        """Whether the ship lies for long in one place, up to `a` and from `b` on, and `run` reports no headway.
+
+        With a `side`, only the fixes before (-1) or after (1) count.
+        """
+        clock_s, reach_s = self.clock_s, np.linspace(0, _LONG_REST_S, 4, dtype=int)[:, None]
+        before, after = (
+            clock_s.searchsorted(clock_s[a] - reach_s * (side <= 0)),
+            clock_s.searchsorted(clock_s[b] + reach_s * (side >= 0), "right") - 1,
+        )
+        wanders_m = _length(self.xyz[np.vstack([before, after])] - self.xyz[a]).max(axis=0)
+        is_long = clock_s[a] - clock_s[before[-1]] + clock_s[after[-1]] - clock_s[b] > _LONG_REST_S - _LONGEST_LEG_S
+        most_m = np.where(np.isnan(self.rows.sog[a]), _LEAST_M / 2, _LEAST_M)  # backing out to the next berth is a trip
+        is_still = wanders_m < np.minimum(_length(self.xyz[run[0]] - self.xyz[a]) / 4, most_m)
+        return np.asarray(is_long & is_still & ~(self.rows.sog[run] >= UNDER_WAY_KN).any(axis=0))
+
+    def rounding_m(self, legs: np.ndarray) -> np.ndarray:
+        return np.asarray(1.5 * np.maximum(self.rows.resolution_m[legs], self.rows.resolution_m[legs + 1]))
+
+    def beside(self, first: np.ndarray, size: int) -> list[np.ndarray]:
+        """The legs before the one into a run, and after the one out of it. Where one is lacking, the other twice."""
+        before, after = first - 2, first + size
+        return [np.where(self.linked[before], before, after), np.where(self.linked[after], after, before)]
+
+    def has_context(self, first: np.ndarray, size: int) -> np.ndarray:
+        return np.asarray(self.linked[first - 2] | self.linked[first + size])
+
+
+def _off_the_neighbours(legs: _Legs, first: np.ndarray, size: int) -> _Runs:
+    """Without the run the ship is steady. With it, it darts faster than it sails before and after, or says it does."""
+    first = first[legs.has_context(first, size)]
+    usual = np.maximum(*(legs.speed[outer] for outer in legs.beside(first, size)))
+    darts = np.zeros(len(first), bool)
+    for leg in (first - 1, first + size - 1):
+        own = np.fmax(usual, np.fmax(legs.rows.sog[leg], legs.rows.sog[leg + 1]) * KNOT_MS)
+        darts |= legs.outruns(leg, own)
+    first, usual = first[darts], usual[darts]
+    time_ms, a, b = legs.rows.time_ms, first - 1, first + size
+    span_s = np.maximum(time_ms[b] - time_ms[a], 1000) / 1000
+    chord = (legs.xyz[b] - legs.xyz[a]) / span_s[:, None]
+    unsteady = np.maximum(*(_length(legs.velocity[outer] - chord) for outer in legs.beside(first, size)))
+    slack_m = _LEAST_M + CLOCK_SLACK_S * usual + 1.5 * unsteady * span_s + legs.rounding_m(a)
+    members, own = first + np.arange(size)[:, None], a + np.arange(size + 1)[:, None]
+    off = legs.xyz[members] - legs.xyz[a] - chord * ((time_ms[members] - time_ms[a]) / 1000)[..., None]
+    # A ship that is merely early or late on its line may have called at a pier, or have times without seconds.
+    ahead = chord / np.maximum(_length(chord), 1e-9)[:, None]
+    goes_on = (np.einsum("...j,...j->...", legs.velocity[own], ahead) * legs.seconds[own] > -_LEAST_M / 3).all(axis=0)
+    goes_on &= legs.speed[own].max(axis=0) < 2.5 * usual
+    off -= ahead * (np.einsum("...j,...j->...", off, ahead) * goes_on)[..., None]
+    return first, _length(off) > slack_m
+
+
+def _off_the_reports(legs: _Legs, first: np.ndarray, size: int) -> _Runs:
+    """The ship's own speeds and courses explain the legs around the run, and the way past it, but not the run."""
+    first = first[legs.has_context(first, size) & ~np.isnan(legs.rows.sog[first])]
+    entry, slack_m = legs.unexplained(first - 1)
+    suspect = _length(entry) > slack_m
+    first, entry, slack_m = first[suspect], entry[suspect], slack_m[suspect]
+    rests, slacks_m = zip(*(legs.unexplained(first + leg) for leg in range(size)), strict=True)
+    noise_m = np.maximum(*(_length(legs.unexplained(outer)[0]) for outer in legs.beside(first, size)))
+    *off_m, missed_m = _length(np.cumsum([entry, *rests], axis=0))
+    in_m, out_m = off_m[0], _length(rests[-1])
+    is_run = (in_m > slack_m + 3 * noise_m) & (out_m > slacks_m[-1] + 3 * noise_m)
+    is_run &= missed_m < 0.4 * np.minimum(in_m, out_m)
+    return first, is_run & (np.array(off_m) > slack_m)
+
+
+def _may_be_a_trip(legs: _Legs, first: np.ndarray, size: int) -> np.ndarray:
+    """A ferry may be heard only at its docks. One that lies still for long on either side has not left."""
+    a, b = first - 1, first + size
+    is_slow = np.minimum(*(legs.speed[outer] for outer in legs.beside(first, size))) < UNDER_WAY_KN * KNOT_MS
+    can_be_sailed = [
+        legs.speed[leg] < np.minimum(_HARD_MS2 * legs.seconds[leg] / 4, 25 * KNOT_MS) for leg in (a, b - 1)
+    ]
+    lies = legs.lies(a, b, first + np.arange(size)[:, None])
+    # Several fixes with no speed may be an excursion, unless they sail on alongside the track.
+    onward = legs.velocity[legs.beside(first, size)[0]]
+    is_alongside = ~is_slow & (_length(legs.velocity[first] - onward) < _BEND * _length(onward))
+    has_no_word = np.isnan(legs.rows.sog[first]) & (size > 1) & ~is_alongside
+    return np.asarray(np.logical_or(*can_be_sailed) & (has_no_word | (is_slow & ~lies)))
+
+
+def _off_at_an_end(legs: _Legs, inwards: int) -> np.ndarray:
+    """A run with a neighbour on one side alone, beyond which three legs agree with the reports."""
+    linked = legs.linked
+    outermost = np.flatnonzero(linked & ~np.roll(linked, inwards))
+    chain = outermost + inwards * np.arange(_LONGEST_RUN + 3)[:, None]
+    is_there = np.logical_and.accumulate(linked.take(chain, mode="wrap"), axis=0)
+    rest, slack_m = legs.unexplained(np.where(is_there, chain, outermost).ravel())
+    rest_m, slack_m = np.where(is_there, _length(rest).reshape(chain.shape), np.nan), slack_m.reshape(chain.shape)
+    found = []
+    for size in range(1, _LONGEST_RUN + 1):
+        is_run = rest_m[size - 1] > 1.5 * slack_m[size - 1] + 3 * rest_m[size : size + 3].max(axis=0)
+        # Where good fixes lead into the run, it is no end's.
+        is_run &= (rest_m[: size - 1] < slack_m[: size - 1]).all(axis=0)
+        run, leg = chain[:size, is_run] + (inwards < 0), chain[size - 1, is_run]
+        inner, sog = run[-1] + inwards, legs.rows.sog
+        is_slow = sog[inner] < UNDER_WAY_KN
+        turns_back = np.einsum("ij,ij->i", legs.velocity[leg], legs.velocity[leg + inwards]) < 0
+        is_off = (np.abs(sog[run[-1]] - sog[inner]) < UNDER_WAY_KN) & (
+            turns_back | legs.outruns(leg, sog[inner] * KNOT_MS)
+        )
+        # At rest, it may have come from a dock where it was also heard before the silence.
+        beyond = (run[0] - inwards) % len(sog)
+        was_there = _length(legs.xyz[beyond] - legs.xyz[run[0]]) < _length(legs.xyz[beyond] - legs.xyz[inner])
+        was_there &= (legs.rows.vessel[beyond] == legs.rows.vessel[inner]) & (beyond == run[0] - inwards)
+        found.append(
+            run[:, is_off & (~is_slow | (legs.lies(inner, inner, run, inwards) & ~was_there & (size == 1)))].ravel()
+        )
+    return np.concatenate(found)
+
+
+def _length(vectors: np.ndarray) -> np.ndarray:
+    return np.asarray(np.sqrt(np.einsum("...j,...j->...", vectors, vectors)))

@@ -1,0 +1,1 @@
+"""Quiet water or a deaf receiver: the evidence, and the analyst's marks."""

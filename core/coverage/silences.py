@@ -1,0 +1,157 @@
+"""Which silences were outages. Without evidence, a silence is quiet water. docs/coverage.md gives the reasons."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pyarrow.parquet as pq
+
+from ..ais.heard import SLOT_MS, Heard, merged, ship_bits
+from ..base.clock import DAY_S, seconds
+from ..base.coverage import CUT_OFF, OTHER_DAYS, WHOLE_DAYS, Coverage, Spell
+from ..base.study import Study, Timeline
+from ..tracks.ranges import groups
+from ..tracks.table import read_tracks
+from .witnesses import chance_of_cuts
+
+_CHANCE = 0.05  # of taking quiet water for an outage
+_SHORTEST_S, _MISSED_REPORTS = 600.0, 5
+_CROWD = 20  # so many ships never fall silent together by themselves
+_OTHER_DAYS = 8
+_FEWEST_SHIPS = 5
+_BARS_S, _MOST_BARS = (300, 900, 3600, 3 * 3600, 6 * 3600, DAY_S, 7 * DAY_S), 400
+
+
+def heard_by(study: Study) -> Heard:
+    """A study from version 0.1.0 kept only the fixes that passed its filters, and the ends of its long silences."""
+    if study.heard_path.exists():
+        return Heard.from_table(pq.read_table(study.heard_path))
+    ends_ms = np.array([round(1000 * seconds(end)) for span in study.manifest()["observed"] for end in span])
+    parts = (
+        Heard.of(np.round(1000 * one.time_s).astype(np.int64), ship_bits(list(one.mmsi))[one.run])
+        for one in read_tracks(study)
+    )
+    return merged([replace(ends := Heard.of(ends_ms), rows=0 * ends.rows), *parts])
+
+
+def timeline_of(heard: Heard) -> Timeline:
+    heard = _without_strays(heard)
+    first_s = heard.first_ms / 1000
+    step_s = next((step for step in _BARS_S if np.ptp(first_s) / step <= _MOST_BARS), 30 * DAY_S)
+    start_s = float(first_s[0] // step_s * step_s)
+    rows = np.bincount(((first_s - start_s) // step_s).astype(int), heard.rows)
+    return {"start_s": start_s, "step_s": step_s, "rows": rows.astype(int).tolist()}
+
+
+def find_coverage(heard: Heard, study: Study, gap_s: float, usual_s: float) -> Coverage:
+    """With no marks. `usual_s` is the time between a ship's fixes; of `study`, only the fixes are read."""
+    days = _Days(_without_strays(heard), shortest_s := max(gap_s, _SHORTEST_S, _MISSED_REPORTS * usual_s))
+    starts_s, ends_s = days.starts_s, days.ends_s
+    missing = days.missing()
+    rest_s = ends_s - starts_s - missing * DAY_S
+    evidence = np.array([CUT_OFF * days.cuts_a_crowd(*ends) for ends in zip(starts_s, ends_s, strict=True)], object)
+    if (evidence == "").any():
+        ships = np.array([days.usual_ships(start, length) for start, length in zip(starts_s, rest_s, strict=True)])
+        # Ships come in company, and some days are busier than others: it takes twice as many as if they came by chance.
+        chance = np.where(ships >= _FEWEST_SHIPS, np.exp(-ships / 2), 1)
+        evidence[(evidence == "") & _stands_out(chance, rest_s)] = OTHER_DAYS
+    if (evidence == "").any():
+        chance = chance_of_cuts(study, starts_s, ends_s, shortest_s)
+        evidence[(evidence == "") & _stands_out(chance, ends_s - starts_s)] = CUT_OFF
+    spells = [spell for one in zip(starts_s, ends_s, evidence, missing, strict=True) for spell in _spells(*one)]
+    before, after = days.quiet_ends(evidence != "")
+    edges = Spell(before, days.first_s, False, ""), Spell(days.last_s, after, False, "")
+    spells += [edge for edge in edges if edge.length_s > shortest_s]
+    return Coverage(before, after, sorted(spells, key=lambda spell: spell.start_s), [])
+
+
+def _without_strays(heard: Heard) -> Heard:
+    """One instant, days from any other, comes from a wrong clock."""
+    apart = np.pad(heard.first_ms[1:] - heard.last_ms[:-1] > 1000 * DAY_S, 1, constant_values=True)
+    is_stray = apart[:-1] & apart[1:] & (heard.first_ms == heard.last_ms)
+    return heard if is_stray.mean() > 0.5 else heard[~is_stray]
+
+
+def _stands_out(chance: np.ndarray, length_s: np.ndarray) -> np.ndarray:
+    """Among many silences, some look odd by luck. Each is set against those about as long or longer, by Benjamini
+    and Hochberg's rule, so that outages that recur bear each other out."""
+    found = np.zeros(len(chance), bool)
+    for one in np.flatnonzero(chance < _CHANCE):
+        peers = np.sort(chance[length_s >= length_s[one] / 2])
+        found[one] = chance[one] <= peers[peers <= _CHANCE * np.arange(1, len(peers) + 1) / len(peers)].max(initial=0)
+    return found
+
+
+def _spells(start_s: float, end_s: float, evidence: str, missing: int) -> list[Spell]:
+    """Whole days go as whole days, so that the quiet night on either side stays."""
+    if evidence or not missing:
+        return [Spell(float(start_s), float(end_s), bool(evidence), evidence)]
+    from_s = float(min(math.ceil(start_s / DAY_S) * DAY_S, end_s - missing * DAY_S))
+    outage = Spell(from_s, from_s + int(missing) * DAY_S, True, WHOLE_DAYS)
+    return [outage, *Spell(float(start_s), float(end_s), False, "").without(outage.start_s, outage.end_s)]
+
+
+class _Days:
+    """What was heard, and the silences between."""
+
+    def __init__(self, heard: Heard, shortest_s: float) -> None:
+        self._heard, self.first_s, self.last_s = heard, float(heard.first_ms[0] / 1000), float(heard.last_ms[-1] / 1000)
+        before = np.flatnonzero(heard.first_ms[1:] - heard.last_ms[:-1] > 1000 * shortest_s)
+        self.starts_s, self.ends_s = heard.last_ms[before] / 1000, heard.first_ms[before + 1] / 1000
+        self._day = heard.first_ms // (1000 * DAY_S)
+        self._heard_days = np.unique(self._day)
+
+    def cuts_a_crowd(self, start_s: float, end_s: float) -> bool:
+        slot_s = SLOT_MS / 1000
+        return max(self._within(start_s - slot_s, slot_s).n_ships, self._within(end_s, slot_s).n_ships) >= _CROWD
+
+    def usual_ships(self, start_s: float, length_s: float) -> float:
+        """How many ships these hours hold on other days."""
+        ships = [self._within(other_s, length_s).n_ships for other_s in self._on_other_days(start_s, length_s)]
+        return float(np.median(ships)) if ships and length_s < DAY_S else 0.0
+
+    def missing(self) -> np.ndarray:
+        """For each silence, the whole days by which it outlasts the usual night, unless empty days are usual too."""
+        length_s, day = self.ends_s - self.starts_s, self._heard_days.searchsorted(self.starts_s // DAY_S)
+        if not (length_s >= DAY_S).any():
+            return np.zeros(len(length_s), int)
+        nights_s = np.zeros(len(self._heard_days))
+        np.maximum.at(nights_s, day, np.minimum(length_s, DAY_S))
+        whole = np.minimum(length_s // DAY_S, np.round((length_s - np.median(nights_s)) / DAY_S)).clip(0)
+        ships = [self._heard[slots].n_ships for slots in groups(self._day)]
+        arrivals = np.maximum(ships, np.bincount(day, minlength=len(ships)))
+        # A day is known to be heard only by a ship, so its first proves nothing.
+        by_ships = arrivals.sum() * np.exp(-whole * (arrivals.mean() - 1))
+        all_days = len(ships) + whole.sum()
+        by_days = all_days * ((whole.sum() - whole) / (all_days - whole)) ** whole
+        return np.where(np.minimum(by_ships, by_days) < _CHANCE, whole, 0).astype(int)
+
+    def quiet_ends(self, is_outage: np.ndarray) -> tuple[float, float]:
+        """A week of daytime traffic spans only six nights. The seventh is added if other days are quiet then."""
+        rest_s = (self.first_s - self.last_s) % DAY_S
+        others_s = [
+            start_s
+            for start_s in self._on_other_days(self.last_s, rest_s, in_any_silence=True)
+            if not (is_outage & (self.starts_s < start_s + rest_s / 2) & (self.ends_s > start_s + rest_s / 2)).any()
+        ]
+        slots = [len(self._within(start_s, rest_s)) for start_s in others_s]
+        usual_slots = rest_s * len(self._heard) / (len(self._heard_days) * DAY_S)
+        if not slots or np.median(slots) > usual_slots / 4 or self.cuts_a_crowd(self.last_s, self.first_s):
+            return self.first_s, self.last_s
+        before_s = max(self.first_s // DAY_S * DAY_S, self.first_s - rest_s)
+        return before_s, self.last_s + rest_s - (self.first_s - before_s)
+
+    def _on_other_days(self, start_s: float, length_s: float, in_any_silence: bool = False) -> Any:
+        """The same hours on the nearest days that were heard, unless they lie within a silence of a day or more."""
+        apart = self._heard_days - start_s // DAY_S
+        others_s = start_s + DAY_S * apart[np.argsort(np.abs(apart), kind="stable")]
+        others_s = others_s[(others_s != start_s) & (others_s >= self.first_s) & (others_s + length_s <= self.last_s)]
+        if len(self.starts_s) and not in_any_silence:
+            around = (self.starts_s.searchsorted(others_s + length_s / 2) - 1).clip(0)
+            within = (self.starts_s[around] < others_s + length_s / 2) & (self.ends_s[around] > others_s + length_s / 2)
+            others_s = others_s[~(within & (self.ends_s[around] - self.starts_s[around] >= DAY_S))]
+        return others_s[:_OTHER_DAYS]
+
+    def _within(self, start_s: float, length_s: float) -> Heard:
+        return self._heard.between(1000 * start_s, 1000 * (start_s + length_s))

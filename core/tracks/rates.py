@@ -1,0 +1,20 @@
+"""Figures per day."""
+
+import numpy as np
+
+from ..base.clock import DAY_S, Period, seconds
+from ..base.study import Manifest
+
+
+class Rate:
+    """What happens in an outage is left out with it, since the analyst may mark one where some ships were heard."""
+
+    def __init__(self, manifest: Manifest, period: Period) -> None:
+        self._spans_s = np.array([list(map(seconds, span)) for span in manifest["observed"]]).reshape(-1, 2)
+        self.days = float(np.diff(self._spans_s.clip(period.start_s, period.end_s)).sum()) / DAY_S
+
+    def per_day(self, time_s: np.ndarray) -> float | None:
+        starts_s, ends_s = self._spans_s.T
+        # Files keep times to the millisecond.
+        span = starts_s.searchsorted(time_s + 0.001, "right") - 1
+        return int(((span >= 0) & (time_s - 0.001 <= ends_s[span])).sum()) / self.days if self.days else None
