@@ -12,7 +12,7 @@ from .rows import Rows, by_vessel_and_time
 
 SAME_DEG = 1e-5  # suppliers round to five decimals or to six
 _ANY_LAG_MS = 180_000  # no ship comes back to the same metre, at the same speed and course, so soon
-_SILENCE_MS = 600_000
+_REACH_MS, _SILENCE_MS = 180_000, 600_000
 _TELLING_M = 20
 
 
@@ -110,7 +110,8 @@ def _lateness(rows: Rows, echoed: np.ndarray, lags_ms: list[int]) -> np.ndarray:
     xyz, choices = to_xyz(rows.lon, rows.lat), np.array([0, *lags_ms])
     misfit_m = np.array([_off_the_line_m(xyz, clock_ms, known, lone, lag, max(lags_ms)) for lag in choices])
     is_told = np.ptp(misfit_m, axis=0) > _TELLING_M
-    if len(told := lone[is_told]):
+    told, lone = lone[is_told], lone[~is_told]
+    if len(told):
         # Beyond their reach, the receiver that heard the ship last, or hears it next, is the one.
         ends = told.take(told.searchsorted(lone) + np.array([[-1], [0]]), mode="clip")
         nearest = np.choose(np.abs(clock_ms[ends] - clock_ms[lone]).argmin(axis=0), ends)
@@ -127,12 +128,16 @@ def _off_the_line_m(
     end = known_ms.searchsorted(time_ms).clip(1, len(known) - 1)
     aside = np.where(2 * time_ms < known_ms[end - 1] + known_ms[end], -1, 1)
     end = (end + aside * (known_ms[end] - known_ms[end - 1] > _SILENCE_MS)).clip(1, len(known) - 1)
-    since_ms, leg_ms = time_ms - known_ms[end - 1], np.maximum(known_ms[end] - known_ms[end - 1], 1)
-    a, b = xyz[known[end - 1]], xyz[known[end]]
-    off_m = np.linalg.norm(a + (b - a) * (since_ms / leg_ms)[:, None] - xyz[lone], axis=1)
-    in_reach = (leg_ms <= _SILENCE_MS) & (
-        np.maximum(-since_ms, since_ms - leg_ms) <= most_ms + np.maximum(leg_ms, 60_000)
-    )
+    start, beyond_ms = end - 1, np.maximum(known_ms[end - 1] - time_ms, time_ms - known_ms[end])
+    in_reach = known_ms[end] - known_ms[start] <= _SILENCE_MS
+    in_reach &= beyond_ms <= most_ms + np.maximum(known_ms[end] - known_ms[start], _REACH_MS)
+    # A line that is drawn on past its end needs a base as long, or the noise of two fixes decides.
+    base_ms = np.minimum(beyond_ms, _SILENCE_MS).clip(0)
+    start = np.where(time_ms > known_ms[end], known_ms.searchsorted(known_ms[start] - base_ms), start)
+    end = np.where(time_ms < known_ms[start], known_ms.searchsorted(known_ms[end] + base_ms, "right") - 1, end)
+    share = (time_ms - known_ms[start]) / np.maximum(known_ms[end] - known_ms[start], 1)
+    a, b = xyz[known[start]], xyz[known[end]]
+    off_m = np.linalg.norm(a + (b - a) * share[:, None] - xyz[lone], axis=1)
     return np.where(in_reach, off_m, np.nan)
 
 

@@ -8,9 +8,12 @@ from __future__ import annotations
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
+
+from ..tracks.ranges import expand
 
 SLOT_MS = 300_000
 _BITS = 64
@@ -29,13 +32,13 @@ class Heard:
     def of(cls, time_ms: np.ndarray, bit: np.ndarray | None = None) -> Heard:
         """Without a `ship_bits` for each row, the rows are no ship's."""
         slots = pa.array(time_ms // SLOT_MS, pa.int64()).dictionary_encode()
-        slot, count = slots.indices.to_numpy(), len(slots.dictionary)
+        slot, count = slots.indices.to_numpy().astype(np.intp), len(slots.dictionary)
         first_ms, last_ms = np.full(count, np.iinfo(np.int64).max), np.zeros(count, np.int64)
         np.minimum.at(first_ms, slot, time_ms)
         np.maximum.at(last_ms, slot, time_ms)
         present = np.zeros((count, _BITS), bool)
         if bit is not None:
-            present[slot, bit] = True
+            present.ravel()[slot * _BITS + bit] = True
         ships = np.packbits(present, axis=1).view("<u8").ravel()
         return merged([cls(first_ms, last_ms, np.bincount(slot, minlength=count), ships)])
 
@@ -55,14 +58,17 @@ class Heard:
     def earlier_by(self, late_ms: int) -> Heard:
         return Heard(self.first_ms - late_ms, self.last_ms - late_ms, self.rows, self.ships)
 
-    def between(self, start_ms: float, end_ms: float) -> Heard:
-        return self[self.last_ms.searchsorted(int(start_ms), "right") : self.first_ms.searchsorted(int(end_ms))]
+    def slots_within(self, start_s: Any, end_s: Any) -> tuple[Any, Any]:
+        """The start and stop of those that reach into a time, or into each of an array of times."""
+        start = self.last_ms.searchsorted(np.rint(1000 * start_s).astype(np.int64), "right")
+        return start, np.maximum(self.first_ms.searchsorted(np.rint(1000 * end_s).astype(np.int64)), start)
 
-    @property
-    def n_ships(self) -> float:
+    def ships_within(self, starts_s: np.ndarray, ends_s: np.ndarray) -> np.ndarray:
         """An estimate that allows for ships that share a bit. It stops growing at about 300."""
-        taken = int(np.bitwise_or.reduce(self.ships)).bit_count()
-        return float(np.log1p(-min(taken, _BITS - 0.5) / _BITS) / np.log1p(-1 / _BITS))
+        slots, offsets = expand(*self.slots_within(starts_s.ravel(), ends_s.ravel()))
+        together = np.bitwise_or.reduceat(np.append(self.ships[slots], np.uint64(0)), offsets[:-1])
+        taken = np.minimum(np.bitwise_count(together) * (np.diff(offsets) > 0), _BITS - 0.5)
+        return np.asarray(np.log1p(-taken / _BITS) / np.log1p(-1 / _BITS)).reshape(starts_s.shape)
 
 
 def ship_bits(ids: Sequence[str]) -> np.ndarray:

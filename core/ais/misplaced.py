@@ -30,17 +30,21 @@ def misplaced(rows: Rows, xyz: np.ndarray, joined: np.ndarray) -> np.ndarray:
     kink_m = _length(velocity[1:] - velocity[:-1]) * np.maximum(seconds[1:], seconds[:-1])
     is_kink = np.pad(linked[1:] & linked[:-1] & (kink_m > _LEAST_M), (1, _LONGEST_RUN))
     found, kinks = np.zeros(len(rows), bool), np.flatnonzero(is_kink)
-    reports_motion = not np.isnan(rows.sog).all()
+    reports_motion = (rows.sog < STOPPED_KN) | ~np.isnan(rows.sog + rows.cog)
     for size in range(1, _LONGEST_RUN + 1):
         first = kinks[is_kink[kinks + size - 1]]
-        for judge in (_off_the_neighbours, _off_the_reports)[: 1 + reports_motion]:
-            starts, is_off = judge(legs, first, size)
+        for starts, is_off in (
+            _off_the_neighbours(legs, first, size),
+            _off_the_reports(legs, first[reports_motion[first]], size),
+        ):
             is_off &= is_off[0] & is_off[-1]
             starts, is_off = starts[is_off[0]], is_off[:, is_off[0]]
-            found[(starts + np.arange(size)[:, None])[is_off & ~_may_be_a_trip(legs, starts, size)]] = True
-    if reports_motion:
-        for inwards in (1, -1):
-            found[_off_at_an_end(legs, inwards)] = True
+            if len(starts):
+                found[(starts + np.arange(size)[:, None])[is_off & ~_may_be_a_trip(legs, starts, size)]] = True
+    for inwards in (1, -1):
+        outermost = np.flatnonzero(legs.linked & ~np.roll(legs.linked, inwards))
+        inner = outermost + (inwards < 0) + inwards * np.arange(1, _LONGEST_RUN + 1)[:, None]
+        found[_off_at_an_end(legs, outermost[is_kink[inner].any(axis=0) & reports_motion[outermost]], inwards)] = True
     return found
 
 
@@ -60,6 +64,11 @@ class _Legs:
         """For each fix: time that never runs back, and leaps where legs are not linked."""
         steps_s = np.where(self.linked[: len(self.seconds)], np.ceil(self.seconds), 10 * _LONG_REST_S)
         return np.cumsum(np.append(0, steps_s), dtype=np.int64)
+
+    @cached_property
+    def linked_speed(self) -> np.ndarray:
+        """NaN where a leg is not linked."""
+        return np.where(self.linked, np.pad(self.speed, (0, len(self.linked) - len(self.speed))), np.nan)
 
     def reported(self, fixes: np.ndarray) -> np.ndarray:
         """The velocity; NaN where it is not reported. At rest the course does not matter."""
@@ -112,18 +121,20 @@ class _Legs:
 
 def _off_the_neighbours(legs: _Legs, first: np.ndarray, size: int) -> _Runs:
     """Without the run the ship is steady. With it, it darts faster than it sails before and after, or says it does."""
-    first = first[legs.has_context(first, size)]
-    usual = np.maximum(*(legs.speed[outer] for outer in legs.beside(first, size)))
+    usual = np.fmax(legs.linked_speed[first - 2], legs.linked_speed[first + size])
+    fast = np.flatnonzero(np.maximum(legs.speed[first - 1], legs.speed[first + size - 1]) > (1 + _BEND) * usual)
+    first, usual = first[fast], usual[fast]
     darts = np.zeros(len(first), bool)
     for leg in (first - 1, first + size - 1):
-        own = np.fmax(usual, np.fmax(legs.rows.sog[leg], legs.rows.sog[leg + 1]) * KNOT_MS)
-        darts |= legs.outruns(leg, own)
+        darts |= legs.outruns(leg, np.fmax(usual, np.fmax(legs.rows.sog[leg], legs.rows.sog[leg + 1]) * KNOT_MS))
     first, usual = first[darts], usual[darts]
     time_ms, a, b = legs.rows.time_ms, first - 1, first + size
     span_s = np.maximum(time_ms[b] - time_ms[a], 1000) / 1000
-    chord = (legs.xyz[b] - legs.xyz[a]) / span_s[:, None]
-    unsteady = np.maximum(*(_length(legs.velocity[outer] - chord) for outer in legs.beside(first, size)))
+    chord = (legs.xyz.take(b, axis=0) - legs.xyz.take(a, axis=0)) / span_s[:, None]
+    unsteady = np.maximum(*(_length(legs.velocity.take(outer, axis=0) - chord) for outer in legs.beside(first, size)))
     slack_m = _LEAST_M + CLOCK_SLACK_S * usual + 1.5 * unsteady * span_s + legs.rounding_m(a)
+    in_reach = np.flatnonzero((legs.speed[a] + _length(chord)) * legs.seconds[a] > slack_m)
+    first, a, usual, chord, slack_m = (values[in_reach] for values in (first, a, usual, chord, slack_m))
     members, own = first + np.arange(size)[:, None], a + np.arange(size + 1)[:, None]
     off = legs.xyz[members] - legs.xyz[a] - chord * ((time_ms[members] - time_ms[a]) / 1000)[..., None]
     # A ship that is merely early or late on its line may have called at a pier, or have times without seconds.
@@ -136,7 +147,7 @@ def _off_the_neighbours(legs: _Legs, first: np.ndarray, size: int) -> _Runs:
 
 def _off_the_reports(legs: _Legs, first: np.ndarray, size: int) -> _Runs:
     """The ship's own speeds and courses explain the legs around the run, and the way past it, but not the run."""
-    first = first[legs.has_context(first, size) & ~np.isnan(legs.rows.sog[first])]
+    first = first[legs.has_context(first, size)]
     entry, slack_m = legs.unexplained(first - 1)
     suspect = _length(entry) > slack_m
     first, entry, slack_m = first[suspect], entry[suspect], slack_m[suspect]
@@ -164,12 +175,10 @@ def _may_be_a_trip(legs: _Legs, first: np.ndarray, size: int) -> np.ndarray:
     return np.asarray(np.logical_or(*can_be_sailed) & (has_no_word | (is_slow & ~lies)))
 
 
-def _off_at_an_end(legs: _Legs, inwards: int) -> np.ndarray:
+def _off_at_an_end(legs: _Legs, outermost: np.ndarray, inwards: int) -> np.ndarray:
     """A run with a neighbour on one side alone, beyond which three legs agree with the reports."""
-    linked = legs.linked
-    outermost = np.flatnonzero(linked & ~np.roll(linked, inwards))
     chain = outermost + inwards * np.arange(_LONGEST_RUN + 3)[:, None]
-    is_there = np.logical_and.accumulate(linked.take(chain, mode="wrap"), axis=0)
+    is_there = np.logical_and.accumulate(legs.linked.take(chain, mode="wrap"), axis=0)
     rest, slack_m = legs.unexplained(np.where(is_there, chain, outermost).ravel())
     rest_m, slack_m = np.where(is_there, _length(rest).reshape(chain.shape), np.nan), slack_m.reshape(chain.shape)
     found = []

@@ -11,7 +11,7 @@ from .errors import Question
 from .rows import Rows, by_vessel_and_time
 
 PER_KNOT = {"kn": 1.0, "kmh": 1.852, "ms": KNOT_MS, "tenths": 10.0, "mph": 1852 / 1609.344}
-_ENOUGH_LEGS = 1001
+_ENOUGH_LEGS, _ENOUGH_ROWS = 1001, 50_000
 _FEWEST_LEGS = 3
 _AGREEMENT = 1.3
 
@@ -142,6 +142,8 @@ def _measured(evidence: Evidence, named: str | None) -> str | None:
 def _ratios(rows: Rows) -> tuple[float, ...]:
     # A ship that reports under 1, in any unit, may be moving only by the jitter of its fixes.
     rows = rows[(rows.sog > 1) & (np.abs(rows.sog - 102.3) > 0.01) & (rows.sog != 1023)]
+    if (one_in := len(rows) // _ENOUGH_ROWS) > 1:  # some of the ships, with all their rows
+        rows = rows[rows.vessel % one_in == rows.vessel[0] % one_in]
     rows = by_vessel_and_time(rows)
     # One fix in each 30 s, so that stamps rounded to the second hardly matter.
     rows = rows[(np.diff(rows.time_ms // 30_000, prepend=-1) != 0) | (np.diff(rows.vessel, prepend=-1) != 0)]

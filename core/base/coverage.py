@@ -119,9 +119,7 @@ class Coverage:
                 say("Taken for quiet water: {number}, of {time} in all: {longest}.", number=number, **_told(quiet))
             )
         if quiet and with_advice:
-            sentences.append(
-                say("If the receiver was off then, mark it under 'Coverage' (--outage, of sealane coverage).")
-            )
+            sentences.append(say("If the receiver was off then, mark an 'Outage' (--outage) in the study's coverage."))
         return sentences
 
     def table(self, most_quiet: int) -> Table:

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pyarrow.parquet as pq
@@ -11,14 +10,13 @@ from ..ais.heard import SLOT_MS, Heard, merged, ship_bits
 from ..base.clock import DAY_S, seconds
 from ..base.coverage import CUT_OFF, OTHER_DAYS, WHOLE_DAYS, Coverage, Spell
 from ..base.study import Study, Timeline
-from ..tracks.ranges import groups
 from ..tracks.table import read_tracks
 from .witnesses import chance_of_cuts
 
 _CHANCE = 0.05  # of taking quiet water for an outage
 _SHORTEST_S, _MISSED_REPORTS = 600.0, 5
 _CROWD = 20  # so many ships never fall silent together by themselves
-_OTHER_DAYS = 8
+_DAYS_AROUND = 4
 _FEWEST_SHIPS = 5
 _BARS_S, _MOST_BARS = (300, 900, 3600, 3 * 3600, 6 * 3600, DAY_S, 7 * DAY_S), 400
 
@@ -50,12 +48,10 @@ def find_coverage(heard: Heard, study: Study, gap_s: float, usual_s: float) -> C
     starts_s, ends_s = days.starts_s, days.ends_s
     missing = days.missing()
     rest_s = ends_s - starts_s - missing * DAY_S
-    evidence = np.array([CUT_OFF * days.cuts_a_crowd(*ends) for ends in zip(starts_s, ends_s, strict=True)], object)
-    if (evidence == "").any():
-        ships = np.array([days.usual_ships(start, length) for start, length in zip(starts_s, rest_s, strict=True)])
-        # Ships come in company, and some days are busier than others: it takes twice as many as if they came by chance.
-        chance = np.where(ships >= _FEWEST_SHIPS, np.exp(-ships / 2), 1)
-        evidence[(evidence == "") & _stands_out(chance, rest_s)] = OTHER_DAYS
+    evidence, ships = np.full(len(starts_s), "", object), days.usual_ships(starts_s, rest_s)
+    # Ships come in company, and some days are busier than others: it takes twice as many as if they came by chance.
+    evidence[_stands_out(np.where(ships >= _FEWEST_SHIPS, np.exp(-ships / 2), 1), rest_s)] = OTHER_DAYS
+    evidence[days.cuts_a_crowd(starts_s, ends_s)] = CUT_OFF
     if (evidence == "").any():
         chance = chance_of_cuts(study, starts_s, ends_s, shortest_s)
         evidence[(evidence == "") & _stands_out(chance, ends_s - starts_s)] = CUT_OFF
@@ -99,17 +95,24 @@ class _Days:
         self._heard, self.first_s, self.last_s = heard, float(heard.first_ms[0] / 1000), float(heard.last_ms[-1] / 1000)
         before = np.flatnonzero(heard.first_ms[1:] - heard.last_ms[:-1] > 1000 * shortest_s)
         self.starts_s, self.ends_s = heard.last_ms[before] / 1000, heard.first_ms[before + 1] / 1000
-        self._day = heard.first_ms // (1000 * DAY_S)
-        self._heard_days = np.unique(self._day)
+        self._heard_days = np.unique(heard.first_ms // (1000 * DAY_S))
 
-    def cuts_a_crowd(self, start_s: float, end_s: float) -> bool:
-        slot_s = SLOT_MS / 1000
-        return max(self._within(start_s - slot_s, slot_s).n_ships, self._within(end_s, slot_s).n_ships) >= _CROWD
+    def cuts_a_crowd(self, starts_s: np.ndarray, ends_s: np.ndarray) -> np.ndarray:
+        edges_s = np.array([starts_s - SLOT_MS / 1000, ends_s])
+        return np.asarray(self._heard.ships_within(edges_s, edges_s + SLOT_MS / 1000).max(axis=0) >= _CROWD)
 
-    def usual_ships(self, start_s: float, length_s: float) -> float:
-        """How many ships these hours hold on other days."""
-        ships = [self._within(other_s, length_s).n_ships for other_s in self._on_other_days(start_s, length_s)]
-        return float(np.median(ships)) if ships and length_s < DAY_S else 0.0
+    def usual_ships(self, starts_s: np.ndarray, length_s: np.ndarray) -> np.ndarray:
+        """How many ships these hours hold on other days, leaving out those within a silence of a day or more."""
+        others_s, is_other = self._on_other_days(starts_s, length_s)
+        is_other &= (length_s < DAY_S) & ~self._within_any(
+            self.ends_s - self.starts_s >= DAY_S, others_s + length_s / 2
+        )
+        ships = self._heard.ships_within(others_s, others_s + length_s * is_other)
+        return (
+            np.asarray(np.ma.median(np.ma.masked_where(~is_other, ships), axis=0).filled(0))
+            if len(starts_s)
+            else starts_s
+        )
 
     def missing(self) -> np.ndarray:
         """For each silence, the whole days by which it outlasts the usual night, unless empty days are usual too."""
@@ -119,7 +122,7 @@ class _Days:
         nights_s = np.zeros(len(self._heard_days))
         np.maximum.at(nights_s, day, np.minimum(length_s, DAY_S))
         whole = np.minimum(length_s // DAY_S, np.round((length_s - np.median(nights_s)) / DAY_S)).clip(0)
-        ships = [self._heard[slots].n_ships for slots in groups(self._day)]
+        ships = self._heard.ships_within(self._heard_days * DAY_S - 0.001, (self._heard_days + 1.0) * DAY_S)
         arrivals = np.maximum(ships, np.bincount(day, minlength=len(ships)))
         # A day is known to be heard only by a ship, so its first proves nothing.
         by_ships = arrivals.sum() * np.exp(-whole * (arrivals.mean() - 1))
@@ -130,28 +133,23 @@ class _Days:
     def quiet_ends(self, is_outage: np.ndarray) -> tuple[float, float]:
         """A week of daytime traffic spans only six nights. The seventh is added if other days are quiet then."""
         rest_s = (self.first_s - self.last_s) % DAY_S
-        others_s = [
-            start_s
-            for start_s in self._on_other_days(self.last_s, rest_s, in_any_silence=True)
-            if not (is_outage & (self.starts_s < start_s + rest_s / 2) & (self.ends_s > start_s + rest_s / 2)).any()
-        ]
-        slots = [len(self._within(start_s, rest_s)) for start_s in others_s]
+        others_s, is_other = self._on_other_days(np.array([self.last_s]), np.array([rest_s]))
+        others_s = others_s[is_other & ~self._within_any(is_outage, others_s + rest_s / 2)]
+        slots = np.diff(self._heard.slots_within(others_s, others_s + rest_s), axis=0)
         usual_slots = rest_s * len(self._heard) / (len(self._heard_days) * DAY_S)
-        if not slots or np.median(slots) > usual_slots / 4 or self.cuts_a_crowd(self.last_s, self.first_s):
+        is_cut = self.cuts_a_crowd(np.array([self.last_s]), np.array([self.first_s]))[0]
+        if is_cut or not slots.size or np.median(slots) > usual_slots / 4:
             return self.first_s, self.last_s
         before_s = max(self.first_s // DAY_S * DAY_S, self.first_s - rest_s)
         return before_s, self.last_s + rest_s - (self.first_s - before_s)
 
-    def _on_other_days(self, start_s: float, length_s: float, in_any_silence: bool = False) -> Any:
-        """The same hours on the nearest days that were heard, unless they lie within a silence of a day or more."""
-        apart = self._heard_days - start_s // DAY_S
-        others_s = start_s + DAY_S * apart[np.argsort(np.abs(apart), kind="stable")]
-        others_s = others_s[(others_s != start_s) & (others_s >= self.first_s) & (others_s + length_s <= self.last_s)]
-        if len(self.starts_s) and not in_any_silence:
-            around = (self.starts_s.searchsorted(others_s + length_s / 2) - 1).clip(0)
-            within = (self.starts_s[around] < others_s + length_s / 2) & (self.ends_s[around] > others_s + length_s / 2)
-            others_s = others_s[~(within & (self.ends_s[around] - self.starts_s[around] >= DAY_S))]
-        return others_s[:_OTHER_DAYS]
+    def _on_other_days(self, starts_s: np.ndarray, length_s: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The same hours on the nearest days that were heard, a day to a row; and which of those exist."""
+        day = self._heard_days.searchsorted(starts_s // DAY_S) + np.arange(-_DAYS_AROUND, _DAYS_AROUND + 1)[:, None]
+        others_s = starts_s % DAY_S + DAY_S * self._heard_days.take(day, mode="clip")
+        is_there = (day >= 0) & (day < len(self._heard_days)) & (np.abs(others_s - starts_s) > 1)
+        return others_s, is_there & (others_s >= self.first_s) & (others_s + length_s <= self.last_s)
 
-    def _within(self, start_s: float, length_s: float) -> Heard:
-        return self._heard.between(1000 * start_s, 1000 * (start_s + length_s))
+    def _within_any(self, chosen: np.ndarray, time_s: np.ndarray) -> np.ndarray:
+        """Whether these times lie in one of the chosen silences."""
+        return np.asarray(self.starts_s[chosen].searchsorted(time_s) > self.ends_s[chosen].searchsorted(time_s))

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pyarrow as pa
 
 from ..ais.echoes import Lag
@@ -20,7 +21,7 @@ def on_one_clock(inputs: list[Input]) -> tuple[list[Input], list[Lag]]:
     if not new:
         return inputs, []
     span = int(min(one.first_ms[0] for one in new)) - _MARGIN_MS, int(max(one.last_ms[-1] for one in new)) + _MARGIN_MS
-    rows = sum(int(one.between(*span).rows.sum()) for one in heard.values())
+    rows = sum(int(one.rows[slice(*one.slots_within(*np.divide(span, 1000)))].sum()) for one in heard.values())
     rows = min(rows, sum(sum(item.reading.rows_by_vessel.values()) for item in inputs))
     one_in = rows // max(_SAMPLE_ROWS, _ROWS_OF_EACH * len(inputs)) + 1
     ids = pa.array(sorted({mmsi for item in inputs for mmsi in item.reading.rows_by_vessel}), pa.string())

@@ -98,10 +98,10 @@ def write_fixes(stem: Path, target: Path, first_voyage_id: int) -> None:
     table = table.set_column(
         FIXES_SCHEMA.get_field_index("voyage_id"), "voyage_id", pc.add(table["voyage_id"], first_voyage_id)
     )
-    encodings = dict.fromkeys(("time", "voyage_id", "track"), "DELTA_BINARY_PACKED")
+    encodings = dict.fromkeys(("time", "voyage_id", "track", "resolution_s", "resolution_m"), "DELTA_BINARY_PACKED")
     # Without Arrow's own schema in the file, the dictionary of ids reads back as plain text.
     options = {
-        "use_dictionary": ["mmsi", "resolution_s", "resolution_m"],
+        "use_dictionary": ["mmsi"],
         "write_statistics": ["mmsi", "time"],
         "store_schema": False,
     }

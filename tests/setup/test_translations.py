@@ -54,7 +54,7 @@ def test_a_sentence_is_in_chinese():
 
 
 def test_a_flag_is_named_only_in_brackets_after_its_settings_label():
-    labels = {(spec.label, spec.flag) for step in STEPS.values() for spec in step.settings.specs()}
+    labels = {(spec.label, spec.flag) for step in STEPS.values() for spec in step.specs()}
     named = {pair for text in CHINESE for pair in re.findall(r"'([^']+)' \((--[\w-]+)", text)}
     assert len(named) > 10 and named <= labels
     assert [text for text in CHINESE if "--" in FLAG.sub("", text + CHINESE[text])] == []

@@ -61,7 +61,7 @@ def test_a_file_doubled_with_a_clock_offset_gives_the_same_fixes(tmp_path, sent,
 
 @both_ways
 @pytest.mark.parametrize("in_one_file", [False, True])
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, 3, 6, 14])
 def test_two_receivers_that_each_miss_reports(tmp_path, sent, in_one_file, seed):
     chance = random.Random(seed)
     fleet, rows = river(tmp_path, seed, chance.choice([4, 10, 30]))

@@ -44,7 +44,7 @@ class CoveragePanel(Panel):
         self.judge_button.clicked.connect(lambda: context.run(COVERAGE.name, {}))
         self.table = QTableWidget(0, len(SPELL_COLUMNS))
         self.table.setHorizontalHeaderLabels([tr(words) for words in SPELL_COLUMNS])
-        self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.table.hideColumn(1)  # there is no room for the end, which shows below once a row is chosen
         self.table.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.table.itemSelectionChanged.connect(self._choose_rows)
         compact(self.table)
@@ -72,7 +72,7 @@ class CoveragePanel(Panel):
         with self.context.explained():
             if study:
                 coverage = Coverage.of(study)
-                self.spells = coverage.spells
+                self.spells = sorted(coverage.spells, key=lambda spell: (not spell.evidence, -spell.length_s))
                 self.figures.setText(coverage.sentences()[0])
                 self.timeline.show_coverage(
                     study.manifest().get("timeline"), self.spells, coverage.start_s, coverage.end_s
