@@ -12,7 +12,7 @@ from pathlib import Path
 import duckdb
 import pyarrow.dataset
 import pyogrio
-from measure import ROOT, SEALANE, WORK, cost, table
+from measure import DATA, ROOT, SEALANE, WORK, cost, table
 
 WEEK = ROOT / "resources" / "sample" / "new-york-week.csv.gz"
 FOLDER = WORK / "import"
@@ -129,6 +129,29 @@ def sameness():
     return [[how, "identical" if got == plain else "different"] for how, got in others.items()]
 
 
+def real_files():
+    """What cleaning drops, and how much time is taken as observed."""
+    inputs = {
+        "New York week": [WEEK],
+        "US coast day": [DATA / "noaa" / "us-coast-day.csv.gz"],
+        "US east coast": [DATA / "noaa" / "us-east-coast-2020-01.parquet"],
+        "Seine": [*sorted(DATA.glob("seine/*.log.gz")), "--timezone", "Europe/Paris"],
+        "Kattegat": [DATA / "sea" / "kattegat-2025-11.parquet"],
+        "Kitimat": [DATA / "sea" / "kitimat-2019.csv.gz", "--columns", "mmsi=vid"],
+        "Denmark": [DATA / "formats" / "denmark-2024.csv"],
+    }
+    rows = []
+    for name, arguments in inputs.items():
+        study = voyages(*arguments)[1]
+        dropped = [study["import"]["dropped"].get(key, 0) for key in ("heard_twice", "position_jump")]
+        outages = sum(silence["outage"] for silence in study["silences"])
+        counts = [study["import"]["rows_kept"], *dropped, len(study["silences"]), outages]
+        rows.append([name, *(f"{count:,}" for count in counts), f"{study['observed_days']:.2f}"])
+    table(
+        "Real files", ["File", "Fixes", "Heard twice", "Wrong position", "Silences", "Outages", "Days observed"], rows
+    )
+
+
 if __name__ == "__main__":
     shutil.rmtree(FOLDER, ignore_errors=True)
     FOLDER.mkdir(parents=True)
@@ -136,5 +159,6 @@ if __name__ == "__main__":
         duckdb.execute("SET enable_progress_bar = false")
         duckdb.execute("CREATE TABLE fixes AS FROM read_csv(?)", [str(WEEK)])
         table("Ratios and sameness", ["Measure", "Result"], speed() + sameness())
+        real_files()
     finally:
         shutil.rmtree(FOLDER)

@@ -19,6 +19,7 @@ def play(robot: Any) -> None:
     show_routes(robot)
     show_violations(robot)
     show_traffic(robot)
+    show_coverage(robot)
     robot.iface.mainWindow().resizeDocks([robot.dock], [1000], Qt.Orientation.Horizontal)
     robot.panel("ComparePanel").form.editors["end"].put("2020-12-03T00:00:00Z")
     robot.run(robot.panel("ComparePanel").button)
@@ -92,6 +93,25 @@ def show_traffic(robot: Any) -> None:
     panel.drawn.list.item(0).setText("The Narrows")
     robot.run(panel.button)
     robot.picture("traffic")
+
+
+def show_coverage(robot: Any) -> None:
+    """The sample has no silence, so a day and an afternoon are cut out of a copy."""
+    import gzip
+
+    from sealane.core.base.sample import SAMPLE_AIS
+
+    cuts = ("2020-12-02T14", "2020-12-02T23"), ("2020-12-04", "2020-12-05T04")
+    lines = gzip.decompress(SAMPLE_AIS.read_bytes()).decode().splitlines(keepends=True)
+    kept = (line for line in lines if not any(start <= line.split(",")[1] < end for start, end in cuts))
+    (robot.work / "outages.csv").write_text("".join(kept))
+    sample = robot.context.study.folder
+    robot.context.run("voyages", {"files": [robot.work / "outages.csv"], "output": robot.work / "With outages"})
+    robot.finish()
+    robot.context.run("coverage", {"outage": ["2020-12-06T18:00..2020-12-07T02:00"], "note": "Second receiver down"})
+    robot.finish()
+    robot.picture("coverage", robot.panel("CoveragePanel"))
+    robot.context.open_study(sample)
 
 
 def show_group(step: str, on: bool) -> None:

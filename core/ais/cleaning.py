@@ -22,6 +22,7 @@ from .rows import BLOCK_ROWS, Rows, by_vessel_and_time
 _POSITION_SLACK_M = 100.0
 _AGREED_SPEED = 1.7  # times the highest speed, for a craft whose fixes agree on it: by default, all that AIS can report
 _FEWEST_FIXES = 5  # fewer, in conflict with a longer run, are an error and no second ship
+_SECOND_SHIP_M = 3000.0
 _SILENCE_S = 1800.0
 _MOST_SHIPS = 50  # followed at once under one id
 _STATION_RANGE_M = 1000.0
@@ -60,8 +61,11 @@ def clean(rows: Rows, ids: list[str], max_speed_kn: float, lags: Sequence[Lag]) 
 
     fixes = keep(~np.isin(fixes.rows.vessel, _stations(fixes, ids)), reasons.NOT_A_SHIP)
     fixes = keep(~fixes.repeats(), reasons.DUPLICATE)
-    fixes = keep(~misplaced(fixes.rows, fixes.xyz, fixes.joined()), reasons.JUMP)
-    if (jumps := fixes.jumps()).any():
+    # A fix that is far off may be a second ship's, and waits until the jumps are dealt out.
+    nearby, leaps = fixes.joined(), np.flatnonzero(fixes.jumps())
+    nearby[leaps] = fixes.metres(leaps, leaps + 1) < _SECOND_SHIP_M
+    fixes = keep(~misplaced(fixes.rows, fixes.xyz, nearby), reasons.JUMP)
+    if len(leaps) and (jumps := fixes.jumps()).any():
         jumpers = np.unique(fixes.rows.vessel[:-1][jumps])
         fixes.max_speed_ms[_fast_craft(fixes, jumps)] *= _AGREED_SPEED
         fixes = keep(~_strays(fixes), reasons.JUMP)

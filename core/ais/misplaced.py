@@ -15,6 +15,7 @@ _LONGEST_RUN = 3
 _LONGEST_LEG_S = 400.0  # two reports missed at anchor. In a longer time a ship may really go and come back.
 _BEND = 0.3  # of a leg: how far a winding channel can take a ship aside between two fixes on one course
 _HARD_MS2 = 0.3  # a fast ferry's acceleration, setting off and stopping
+_TRIP_MS, _IDLING_KN = 25 * KNOT_MS, 5.0
 _LONG_REST_S = 900
 
 _Runs = tuple[np.ndarray, np.ndarray]  # the first fix of each run; and for each place in a run, whether that fix is off
@@ -161,18 +162,23 @@ def _off_the_reports(legs: _Legs, first: np.ndarray, size: int) -> _Runs:
 
 
 def _may_be_a_trip(legs: _Legs, first: np.ndarray, size: int) -> np.ndarray:
-    """A ferry may be heard only at its docks. One that lies still for long on either side has not left."""
+    """A ferry may be heard only at its docks, and a launch only at the far end of a dash."""
     a, b = first - 1, first + size
-    is_slow = np.minimum(*(legs.speed[outer] for outer in legs.beside(first, size))) < UNDER_WAY_KN * KNOT_MS
-    can_be_sailed = [
-        legs.speed[leg] < np.minimum(_HARD_MS2 * legs.seconds[leg] / 4, 25 * KNOT_MS) for leg in (a, b - 1)
-    ]
-    lies = legs.lies(a, b, first + np.arange(size)[:, None])
-    # Several fixes with no speed may be an excursion, unless they sail on alongside the track.
-    onward = legs.velocity[legs.beside(first, size)[0]]
-    is_alongside = ~is_slow & (_length(legs.velocity[first] - onward) < _BEND * _length(onward))
-    has_no_word = np.isnan(legs.rows.sog[first]) & (size > 1) & ~is_alongside
-    return np.asarray(np.logical_or(*can_be_sailed) & (has_no_word | (is_slow & ~lies)))
+    before, after = legs.beside(first, size)
+    usual = np.minimum(legs.speed[before], legs.speed[after]) / KNOT_MS
+    there, back = (legs.speed[leg] < np.minimum(_HARD_MS2 * legs.seconds[leg] / 4, _TRIP_MS) for leg in (a, b - 1))
+    has_no_speed = np.isnan(legs.rows.sog[first])
+    sets_off = np.where(usual < UNDER_WAY_KN, there | back, has_no_speed & (usual < _IDLING_KN) & there & back)
+    is_trip = sets_off & ~legs.lies(a, b, first + np.arange(size)[:, None])
+    if size == 1:
+        return np.asarray(is_trip)
+    # Several fixes with no speed are an excursion, unless they sail on alongside the track or leap to get there.
+    is_alongside = _length(legs.velocity[first] - legs.velocity[before]) < _BEND * legs.speed[before]
+    dash = np.maximum(legs.speed[a], legs.speed[b - 1])
+    keeps_pace = (legs.speed[first] > dash / 3) & (dash < 2 * _TRIP_MS)
+    return np.asarray(
+        is_trip | (has_no_speed & (there | back | keeps_pace) & ~(is_alongside & (usual >= UNDER_WAY_KN)))
+    )
 
 
 def _off_at_an_end(legs: _Legs, outermost: np.ndarray, inwards: int) -> np.ndarray:

@@ -31,7 +31,7 @@ DROPPED = {
     OUTSIDE_AREA: say("outside the area"),
     OTHER_TYPE: say("from other ship types"),
     DUPLICATE: say("duplicated"),
-    ECHO: say("heard twice, at different times"),
+    ECHO: say("heard again at another time"),
     ROUGH: say("with a coarse position beside exact ones"),
     JUMP: say("with a position jump"),
 }

@@ -32,6 +32,15 @@ SHADES = {
     (False, True): (say("Marked observed"), GREEN, 0.35),
 }
 """By whether a spell is an outage and is a mark: its words, colour and opacity on a timeline."""
+BARS_S = {
+    300: "5 min",
+    900: "15 min",
+    3600: "hour",
+    6 * 3600: "6 hours",
+    DAY_S: "day",
+    7 * DAY_S: "week",
+    30 * DAY_S: "30 days",
+}
 _NAMED = 3
 
 

@@ -28,7 +28,7 @@ class InputRecord(TypedDict):
     late_s: float  # by how much its clock was late, and its times were moved
     settings: dict[str, Any]  # those for reading, as given or inherited
     layout: str  # the same for files with the same header
-    stamp: str  # the same for an unchanged file that is read in the same way
+    stamp: str  # the same for an unchanged file and the same filters
 
 
 class Load(TypedDict):
@@ -48,7 +48,7 @@ class Silence(TypedDict):
 
 class Timeline(TypedDict):
     start_s: float
-    step_s: float
+    step_s: int
     rows: list[int]  # heard in each step
 
 

@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 
 from ..ais.heard import SLOT_MS, Heard, merged, ship_bits
 from ..base.clock import DAY_S, seconds
-from ..base.coverage import CUT_OFF, OTHER_DAYS, WHOLE_DAYS, Coverage, Spell
+from ..base.coverage import BARS_S, CUT_OFF, OTHER_DAYS, WHOLE_DAYS, Coverage, Spell
 from ..base.study import Study, Timeline
 from ..tracks.table import read_tracks
 from .witnesses import chance_of_cuts
@@ -18,7 +18,7 @@ _SHORTEST_S, _MISSED_REPORTS = 600.0, 5
 _CROWD = 20  # so many ships never fall silent together by themselves
 _DAYS_AROUND = 4
 _FEWEST_SHIPS = 5
-_BARS_S, _MOST_BARS = (300, 900, 3600, 3 * 3600, 6 * 3600, DAY_S, 7 * DAY_S), 400
+_MOST_BARS = 400
 
 
 def heard_by(study: Study) -> Heard:
@@ -36,7 +36,7 @@ def heard_by(study: Study) -> Heard:
 def timeline_of(heard: Heard) -> Timeline:
     heard = _without_strays(heard)
     first_s = heard.first_ms / 1000
-    step_s = next((step for step in _BARS_S if np.ptp(first_s) / step <= _MOST_BARS), 30 * DAY_S)
+    step_s = next((step for step in BARS_S if np.ptp(first_s) / step <= _MOST_BARS), max(BARS_S))
     start_s = float(first_s[0] // step_s * step_s)
     rows = np.bincount(((first_s - start_s) // step_s).astype(int), heard.rows)
     return {"start_s": start_s, "step_s": step_s, "rows": rows.astype(int).tolist()}
@@ -58,7 +58,7 @@ def find_coverage(heard: Heard, study: Study, gap_s: float, usual_s: float) -> C
     spells = [spell for one in zip(starts_s, ends_s, evidence, missing, strict=True) for spell in _spells(*one)]
     before, after = days.quiet_ends(evidence != "")
     edges = Spell(before, days.first_s, False, ""), Spell(days.last_s, after, False, "")
-    spells += [edge for edge in edges if edge.length_s > shortest_s]
+    spells = [spell for spell in (*spells, *edges) if spell.is_outage or spell.length_s > shortest_s]
     return Coverage(before, after, sorted(spells, key=lambda spell: spell.start_s), [])
 
 

@@ -14,8 +14,8 @@ from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, DateFormatte
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from ..base.clock import DAY_S, span_text
-from ..base.coverage import MARKED, SHADES, Coverage
+from ..base.clock import DAY_S
+from ..base.coverage import BARS_S, MARKED, SHADES, Coverage
 from ..base.outcome import Plot
 from ..base.palette import BLUE, COLOURS
 from ..base.study import Timeline
@@ -92,7 +92,7 @@ def coverage_plot(timeline: Timeline, coverage: Coverage) -> str:
     axes.xaxis.set_major_formatter(
         ConciseDateFormatter(locator, None, formats, zero_formats=at_zero, show_offset=False)
     )
-    axes.set_ylabel(f"Reports per\n{span_text(timeline['step_s']).replace('.0', '')}")
+    axes.set_ylabel(f"Reports per\n{BARS_S[timeline['step_s']]}")
     axes.margins(x=0)
     open_frame(axes)
     return picture(figure)

@@ -57,6 +57,14 @@ def _waiting_for(path: Path, alone: bool, progress: Progress) -> Iterator[None]:
             except Timeout:  # SQLite's own wait would be deaf to Cancel
                 progress(0.0, "Waiting for another step in this study")
                 time.sleep(0.1)
+            except (sqlite3.Error, OSError) as error:
+                if not alone:
+                    break
+                raise UserError(
+                    "The study cannot be locked ({cause}): delete '{path}', or move the study to another drive.",
+                    cause=error,
+                    path=path,
+                ) from None
         yield
 
 

@@ -67,12 +67,16 @@ def read_inputs(
     # No ship gets further from the area than this and back without a gap that ends its voyage anyway.
     margin_m = settings.max_speed_kn * KNOT_MS * settings.gap_min * 60 / 2
     terms = _digest(VERSION, scope.period, scope.area, margin_m)
-    stamps = {source: _digest(terms, own[source], scope.ship_types, source, _stamps(source)) for source in own}
-    held = {record.get("stamp") for record in earlier["inputs"]} if earlier else set()
+    stamps = {source: _digest(scope, source, _stamps(source)) for source in own}
+    held = {
+        (one["stamp"], ReadSettings.among(one["settings"]))
+        for one in (earlier["inputs"] if earlier else ())
+        if "stamp" in one
+    }
     folders = {
         source: store / _digest(terms, replace(own[source], speed_unit="auto"), source, _stamps(source))
         for source in own
-        if stamps[source] not in held
+        if (stamps[source], own[source]) not in held
     }
     unread = [source for source, folder in folders.items() if Reading.load(folder) is None]
     meter = _Meter(list(folders), progress)
@@ -104,6 +108,12 @@ def read_inputs(
                 folders[source] = store / _digest(folders[source].name, parting_ms)
                 own[source] = replace(own[source], date_order=reading.date_order or "auto")
             failures |= read(yearless, parting_ms)
+            for source, reading in loaded().items():
+                own[source] = (
+                    replace(own[source], year=year_of(reading.yearless_days[0] * DAY_MS))
+                    if source in yearless
+                    else own[source]
+                )
     for failure in failures.values():
         if isinstance(failure, Question) or len(failures) == len(folders):
             raise failure

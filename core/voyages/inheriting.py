@@ -8,6 +8,7 @@ from dataclasses import replace
 from ..ais.formats import open_sheet
 from ..ais.sources import Source
 from ..ais.steps import ReadSettings
+from ..base.clock import find_zone
 from ..base.errors import UserError
 from ..base.study import InputRecord, Manifest
 
@@ -19,11 +20,26 @@ def layout_id(header: Sequence[str]) -> str:
 
 
 def inherited(source: Source, given: ReadSettings, earlier: Manifest | None) -> ReadSettings:
-    """What is not given comes from the latest input with the same header. With none, the time zone and the year do."""
+    """What is not given comes from the file's own earlier reading, or else from the latest with the same header.
+
+    With neither, only the time zone and the year are inherited.
+    """
     if earlier is None:
         return given
     blank = ReadSettings().as_dict()
     told = {name: value for name, value in given.as_dict().items() if value != blank[name]}
+    path = str(source.path / source.member)
+    if before := next((one for one in reversed(earlier["inputs"]) if one["path"] == path and "settings" in one), None):
+        settings = ReadSettings.among(before["settings"] | told)
+        is_unchanged = source.path.is_file() and before["bytes"] == source.path.stat().st_size
+        if is_unchanged and find_zone(settings.timezone) != find_zone(before["settings"]["timezone"]):
+            raise UserError(
+                "The study holds '{file}' in another time zone, and would hold its ships twice: "
+                "load all its AIS again, without adding.",
+                file=source.name,
+            )
+        if is_unchanged:
+            return settings
     of_the_study = replace(ReadSettings.among({name: earlier["settings"].get(name) for name in OF_THE_STUDY}), **told)
     for layout, record in reversed(latest_by_layout(earlier).items()):
         settings = ReadSettings.among(record["settings"] | {"year": of_the_study.year} | told)

@@ -16,6 +16,7 @@ from fleet import rows_of, sealane
 from safetensors.numpy import load_file
 from safety.kill_each import skip_the_learning
 
+from sealane.core.base.errors import UserError
 from sealane.core.base.progress import Progress
 from sealane.core.base.steps import engine_module
 from sealane.core.catalogue import STEPS
@@ -140,6 +141,12 @@ def test_two_steps_at_once_give_what_one_after_the_other_gives(stocked, here, mo
             sealane(*command.split())
         in_turn.append(content(folder / target))
     assert content(here / target) in in_turn
+
+
+def test_a_damaged_lock_is_named(here):
+    (here / "s/.sealane-lock").write_text("no database" * 100)
+    with pytest.raises(UserError, match=r"delete 's/\.sealane-lock'"):
+        sealane(*ADD.split())
 
 
 def test_a_step_waits_for_the_lock_which_dies_with_its_process(here):

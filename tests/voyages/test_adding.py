@@ -73,6 +73,17 @@ def test_a_file_that_the_study_holds_is_not_counted_again(load):
     assert "already held 1 file" in study.summary
 
 
+def test_a_folder_that_is_added_again_keeps_each_files_own_reading(load):
+    (load.folder / "in").mkdir()
+    load(in_paris(day(0)), "--timezone", "Europe/Paris", name="in/a.csv")
+    load(day(1), "--add", "--timezone", "UTC", name="in/b.csv")
+    load.file(day(2), "in/c.csv")
+    study = load(load.folder / "in", "--add")
+    study.holds(day(0) + day(1) + day(2))
+    assert study.dropped == {}
+    assert "another time zone" in load.refusal(load.folder / "in" / "a.csv", "--add", "--timezone", "UTC")
+
+
 def test_the_reports_recipe_remakes_a_study_of_several_loads(load, monkeypatch):
     area = write_layer(load.folder / "area.geojson", [({}, shapely.box(-71, 42, -70.47, 43))])
     (load.folder / "next").mkdir()

@@ -73,6 +73,12 @@ def test_two_ships_sharing_an_id(load, offset_s):
     assert [voyage["length_m"] for voyage in study.voyages] == pytest.approx([11 * 1852 / 6, 8 * 1852 / 6], abs=1)
 
 
+def test_one_that_reports_seldom_is_no_series_of_bad_fixes(load):
+    seldom = Ship(lat=42.4, start=START + timedelta(seconds=35), step_s=180).sail(6)
+    study = load(Ship(step_s=10).sail(120).rows + seldom.rows)
+    assert study["track"] == [0] * 120 + [1] * 6 and study.dropped == {}
+
+
 @both_ways
 def test_move_stop_move(load, sent):
     rows = Ship().sail().lie().sail().rows
