@@ -14,7 +14,7 @@ endif
 	  cp environment.yml "$(ENV)/built-from.yml"; }
 
 test: env
-	$(RUN) pytest
+	$(RUN) pytest -n 2 --dist loadfile
 
 # mypy needs the root under its package name, and the checkout may have any.
 # QGS105 forbids passing `iface`, which the tests rely on; QGS2 is experimental, and guesses classes from method names.

@@ -27,6 +27,7 @@ dependencies:
   - gettext=0.25
   - hypothesis=6.170
   - pytest=9.1
+  - pytest-xdist=3.8
   - pip
   - pip:
       - pyais==3.3.1

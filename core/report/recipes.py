@@ -2,7 +2,6 @@
 
 import shlex
 from collections.abc import Iterator, Mapping
-from os.path import commonprefix
 from pathlib import PureWindowsPath
 from typing import Any, NamedTuple
 
@@ -58,7 +57,8 @@ def _short_names(paths: list[str]) -> dict[str, str]:
     """A report is passed on, so folders are named only to tell files apart, and only below the one that all share."""
     parts = {path: PureWindowsPath(path).parts for path in paths}
     are_distinct = len({own[-1] for own in parts.values()}) == len(parts)
-    start = -1 if are_distinct else len(commonprefix(list(parts.values())))
+    levels = enumerate(zip(*parts.values(), strict=False))
+    start = -1 if are_distinct else next((level for level, names in levels if len(set(names)) > 1), -1)
     return {path: "./" * own[start].startswith("-") + "/".join(own[start:]) for path, own in parts.items()}
 
 
