@@ -15,10 +15,12 @@ from ..geo.geodesy import KNOT_MS, to_xyz
 from ..tracks.ranges import run_index
 from . import reasons
 from .echoes import Lag, without_echoes
-from .misplaced import CLOCK_SLACK_S, misplaced
+from .misplaced import misplaced
 from .resolution import needless, with_long_range_marked
-from .rows import BLOCK_ROWS, Rows, by_vessel_and_time
+from .rows import BLOCK_ROWS, COLUMNS, Rows, by_vessel_and_time
 
+# Receivers stamp a report some seconds late, and a fix can be some tens of metres off.
+_CLOCK_SLACK_S = 5.0
 _POSITION_SLACK_M = 100.0
 _AGREED_SPEED = 1.7  # times the highest speed, for a craft whose fixes agree on it: by default, all that AIS can report
 _FEWEST_FIXES = 5  # fewer, in conflict with a longer run, are an error and no second ship
@@ -50,33 +52,31 @@ def clean(rows: Rows, ids: list[str], max_speed_kn: float, lags: Sequence[Lag]) 
         dropped[reason] += len(before) - len(after) - outside
         dropped[reasons.OUTSIDE_AREA] += outside
 
-    def keep(wanted: np.ndarray, reason: str) -> _Fixes:
-        kept = fixes if wanted.all() else fixes.take(wanted)
+    def keep(fixes: _Fixes, unwanted: np.ndarray, reason: str) -> _Fixes:
+        kept = fixes.take(~unwanted) if unwanted.any() else fixes
         count(fixes.rows, kept.rows, reason)
         return kept
 
     count(rows, rows := rows[~needless(rows)], reasons.ROUGH)
     count(rows, rows := without_echoes(rows, lags), reasons.ECHO)
     fixes = _Fixes(rows, _places(rows), np.zeros(len(rows), np.int32), np.full(len(ids), max_speed_kn * KNOT_MS))
-
-    fixes = keep(~np.isin(fixes.rows.vessel, _stations(fixes, ids)), reasons.NOT_A_SHIP)
-    fixes = keep(~fixes.repeats(), reasons.DUPLICATE)
+    fixes = keep(fixes, np.isin(fixes.rows.vessel, _stations(fixes, ids)), reasons.NOT_A_SHIP)
+    fixes = keep(fixes, fixes.repeats(), reasons.DUPLICATE)
     # A fix that is far off may be a second ship's, and waits until the jumps are dealt out.
     nearby, leaps = fixes.joined(), np.flatnonzero(fixes.jumps())
     nearby[leaps] = fixes.metres(leaps, leaps + 1) < _SECOND_SHIP_M
-    fixes = keep(~misplaced(fixes.rows, fixes.xyz, nearby), reasons.JUMP)
-    if len(leaps) and (jumps := fixes.jumps()).any():
-        jumpers = np.unique(fixes.rows.vessel[:-1][jumps])
-        fixes.max_speed_ms[_fast_craft(fixes, jumps)] *= _AGREED_SPEED
-        fixes = keep(~_strays(fixes), reasons.JUMP)
-        fixes = keep(~_spikes(fixes), reasons.JUMP)
-        fixes = _into_tracks(fixes)
-        fixes = keep(~fixes.repeats(), reasons.DUPLICATE)
+    jumpers = np.unique(fixes.rows.vessel[leaps])
+    fixes = keep(fixes, misplaced(fixes.rows, fixes.xyz, nearby), reasons.JUMP)
+    if len(jumpers):
+        own = fixes.take(jumping := np.isin(fixes.rows.vessel, jumpers))
+        own.max_speed_ms[_fast_craft(own, own.jumps())] *= _AGREED_SPEED
+        own = keep(own, _strays(own), reasons.JUMP)
+        own = _into_tracks(keep(own, _spikes(own), reasons.JUMP))
+        own = keep(own, own.repeats(), reasons.DUPLICATE)
         # A jump, or a second ship, may have hidden a fix's true neighbours.
-        again = np.isin(fixes.rows.vessel, jumpers)
-        own = fixes.take(again)
-        again[again] = misplaced(own.rows, own.xyz, own.joined())
-        fixes = keep(~again, reasons.JUMP)
+        fixes = fixes.take(~jumping).with_vessels_of(
+            keep(own, misplaced(own.rows, own.xyz, own.joined()), reasons.JUMP)
+        )
 
     outside, joined = fixes.rows.outside, fixes.joined()
     leaving, returning = joined & outside[1:] & ~outside[:-1], joined & outside[:-1] & ~outside[1:]
@@ -84,7 +84,7 @@ def clean(rows: Rows, ids: list[str], max_speed_kn: float, lags: Sequence[Lag]) 
     if outside.any():
         stretch = np.cumsum(np.append(0, ~joined | returning))
         fixes = _Fixes(fixes.rows, fixes.xyz, stretch, fixes.max_speed_ms)
-        fixes = keep(~outside, reasons.OUTSIDE_AREA)
+        fixes = keep(fixes, outside, reasons.OUTSIDE_AREA)
     return Cleaned(fixes.rows, _numbered(fixes), fixes.xyz, exits, +dropped)
 
 
@@ -104,7 +104,19 @@ class _Fixes:
     max_speed_ms: np.ndarray  # by vessel
 
     def take(self, which: np.ndarray) -> _Fixes:
-        return _Fixes(self.rows[which], self.xyz[which], self.track[which], self.max_speed_ms)
+        return _Fixes(
+            self.rows[which],
+            self.xyz.take(np.flatnonzero(which) if which.dtype == bool else which, axis=0),
+            self.track[which],
+            self.max_speed_ms,
+        )
+
+    def with_vessels_of(self, other: _Fixes) -> _Fixes:
+        at = self.rows.vessel.searchsorted(other.rows.vessel)
+        rows = Rows(*(np.insert(getattr(self.rows, name), at, getattr(other.rows, name)) for name in COLUMNS))
+        return _Fixes(
+            rows, np.insert(self.xyz, at, other.xyz, axis=0), np.insert(self.track, at, other.track), self.max_speed_ms
+        )
 
     def joined(self) -> np.ndarray:
         """For each pair of neighbours, whether they lie in one track."""
@@ -134,7 +146,7 @@ class _Fixes:
 
 
 def _reach_m(speed_ms: Any, seconds: Any) -> Any:
-    return speed_ms * (seconds + CLOCK_SLACK_S) + _POSITION_SLACK_M
+    return speed_ms * (seconds + _CLOCK_SLACK_S) + _POSITION_SLACK_M
 
 
 def _fast_craft(fixes: _Fixes, jumps: np.ndarray) -> np.ndarray:

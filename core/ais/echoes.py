@@ -11,7 +11,7 @@ from ..tracks.rests import UNDER_WAY_KN
 from .rows import Rows, by_vessel_and_time
 
 SAME_DEG = 1e-5  # suppliers round to five decimals or to six
-_ANY_LAG_MS = 180_000  # no ship comes back to the same metre, at the same speed and course, so soon
+_ANY_LAG_MS = 180_000  # no ship comes back to the same decimetre, at the same speed and course, so soon
 _REACH_MS, _SILENCE_MS = 180_000, 600_000
 _TELLING_M = 20
 
@@ -30,7 +30,10 @@ def same_place(rows: Rows, among: np.ndarray, most_ms: int, step_deg: float) -> 
     x, y = (np.rint(degrees[among] / step_deg).astype(np.int64) for degrees in (rows.lon, rows.lat))
     vessel = rows.vessel[among]
     # Sorting values is many times as quick as sorting indices, so each row's number rides in the low bits of a hash.
-    bits, hashed = np.uint64(len(among).bit_length()), ((x << 26) + y + (vessel.astype(np.int64) << 44)).view(np.uint64)
+    bits, hashed = (
+        np.uint64(len(among).bit_length()),
+        ((x << 28) + y + vessel.astype(np.int64) * 0x2545F4914F6CDD1D).view(np.uint64),
+    )
     keys = np.sort((hashed * np.uint64(0x9E3779B97F4A7C15)) >> bits << bits | np.arange(len(among), dtype=np.uint64))
     near = np.flatnonzero(keys[1:] >> bits == keys[:-1] >> bits)
     a, b = ((keys[at] - (keys[at] >> bits << bits)).astype(np.int64) for at in (near, near + 1))
@@ -39,6 +42,12 @@ def same_place(rows: Rows, among: np.ndarray, most_ms: int, step_deg: float) -> 
     begins = np.flatnonzero(np.diff(near[same], prepend=-2) != 1)
     members = among[np.insert(b[same], begins, a[same][begins])]
     return members, np.append(begins + np.arange(len(begins)), len(members))
+
+
+def repeated_places(rows: Rows) -> np.ndarray:
+    """Every row at a position where its ship was some minutes before."""
+    members, offsets = same_place(rows, np.arange(len(rows)), _SILENCE_MS, SAME_DEG)
+    return _marked(rows, np.delete(members, offsets[:-1]))
 
 
 def without_echoes(rows: Rows, lags: Sequence[Lag]) -> Rows:
@@ -54,7 +63,7 @@ def without_echoes(rows: Rows, lags: Sequence[Lag]) -> Rows:
 
 def _under_way(rows: Rows) -> np.ndarray:
     """A ship that reports headway cannot be where it was. One that stays there for long has a stuck speed instead."""
-    members, offsets = same_place(rows, np.flatnonzero(rows.sog >= UNDER_WAY_KN), _ANY_LAG_MS, SAME_DEG)
+    members, offsets = same_place(rows, np.flatnonzero(rows.sog >= UNDER_WAY_KN), _ANY_LAG_MS, SAME_DEG / 10)
     first, last = (members[ends].repeat(np.diff(offsets)) for ends in (offsets[:-1], offsets[1:] - 1))
     sailed_m = rows.sog[first] * KNOT_MS * (rows.time_ms[members] - rows.time_ms[first]) / 1000
     is_echo = (sailed_m > 1.5 * rows.resolution_m[first]) & (rows.time_ms[last] - rows.time_ms[first] <= _ANY_LAG_MS)

@@ -9,8 +9,8 @@ from ..geo.geodesy import KNOT_MS, axes
 from ..tracks.rests import STOPPED_KN, UNDER_WAY_KN
 from .rows import Rows
 
-CLOCK_SLACK_S = 5.0  # receivers stamp a report some seconds late
-_LEAST_M = 75.0
+_LEAST_M, _BERTH_M = 50.0, 60.0
+_JITTER_S = 3.0
 _LONGEST_RUN = 3
 _LONGEST_LEG_S = 400.0  # two reports missed at anchor. In a longer time a ship may really go and come back.
 _BEND = 0.3  # of a leg: how far a winding channel can take a ship aside between two fixes on one course
@@ -83,30 +83,31 @@ class _Legs:
         """Each leg less what the speeds and courses at its ends account for, and how long that rest may honestly be."""
         a, b, seconds = self.reported(legs), self.reported(legs + 1), self.seconds[legs]
         speed = np.maximum(_length(a), _length(b))
-        slack_m = np.maximum(_LEAST_M + CLOCK_SLACK_S * speed, _BEND * speed * seconds) + _length(a - b) * seconds / 2
+        slack_m = np.maximum(_LEAST_M + _JITTER_S * speed, _BEND * speed * seconds) + _length(a - b) * seconds / 2
         rest = self.velocity[legs] * np.maximum(seconds, 1)[:, None] - (a + b) * seconds[:, None] / 2
         return rest, slack_m + self.rounding_m(legs)
 
     def outruns(self, legs: np.ndarray, speed: np.ndarray) -> np.ndarray:
         """Whether these legs are clearly too long for that speed."""
-        slack_m = np.maximum(0.6 * _LEAST_M + CLOCK_SLACK_S * speed, _BEND * speed * self.seconds[legs])
+        slack_m = np.maximum(0.6 * _LEAST_M + _JITTER_S * speed, _BEND * speed * self.seconds[legs])
         return np.asarray((self.speed[legs] - speed) * self.seconds[legs] > slack_m)
 
-    def lies(self, a: np.ndarray, b: np.ndarray, run: np.ndarray, side: int = 0) -> np.ndarray:
-        """Whether the ship lies for long in one place, up to `a` and from `b` on, and `run` reports no headway.
-
-        With a `side`, only the fixes before (-1) or after (1) count.
-        """
+    def keeps_on(self, a: np.ndarray, b: np.ndarray, run: np.ndarray, side: int = 0) -> np.ndarray:
+        """Whether for long, up to `a` and from `b` on, the ship lies still or holds one course and speed, and `run`
+        reports no other. With a `side`, only the fixes before (-1) or after (1) count."""
         clock_s, reach_s = self.clock_s, np.linspace(0, _LONG_REST_S, 4, dtype=int)[:, None]
-        before, after = (
-            clock_s.searchsorted(clock_s[a] - reach_s * (side <= 0)),
-            clock_s.searchsorted(clock_s[b] + reach_s * (side >= 0), "right") - 1,
+        before = clock_s.searchsorted(clock_s[a] - reach_s * (side <= 0))
+        after = clock_s.searchsorted(clock_s[b] + reach_s * (side >= 0), "right") - 1
+        around, start, end = np.vstack([before, after, run[0]]), before[-1], after[-1]
+        share = (clock_s[around] - clock_s[start]) / np.maximum(clock_s[end] - clock_s[start], 1)
+        off_m = _length(self.xyz[around] - self.xyz[start] - (self.xyz[end] - self.xyz[start]) * share[..., None])
+        is_long = clock_s[a] - clock_s[start] + clock_s[end] - clock_s[b] > _LONG_REST_S - _LONGEST_LEG_S
+        # Backing out to the next berth is a trip.
+        most_m = np.where(np.isnan(self.rows.sog[a]), _BERTH_M / 2, _BERTH_M)
+        is_steady = off_m[:-1].max(axis=0) < np.minimum(off_m[-1] / 4, most_m)
+        return np.asarray(
+            is_long & is_steady & ~(np.abs(self.rows.sog[run] - self.rows.sog[a]) >= UNDER_WAY_KN).any(axis=0)
         )
-        wanders_m = _length(self.xyz[np.vstack([before, after])] - self.xyz[a]).max(axis=0)
-        is_long = clock_s[a] - clock_s[before[-1]] + clock_s[after[-1]] - clock_s[b] > _LONG_REST_S - _LONGEST_LEG_S
-        most_m = np.where(np.isnan(self.rows.sog[a]), _LEAST_M / 2, _LEAST_M)  # backing out to the next berth is a trip
-        is_still = wanders_m < np.minimum(_length(self.xyz[run[0]] - self.xyz[a]) / 4, most_m)
-        return np.asarray(is_long & is_still & ~(self.rows.sog[run] >= UNDER_WAY_KN).any(axis=0))
 
     def rounding_m(self, legs: np.ndarray) -> np.ndarray:
         return np.asarray(1.5 * np.maximum(self.rows.resolution_m[legs], self.rows.resolution_m[legs + 1]))
@@ -133,15 +134,17 @@ def _off_the_neighbours(legs: _Legs, first: np.ndarray, size: int) -> _Runs:
     span_s = np.maximum(time_ms[b] - time_ms[a], 1000) / 1000
     chord = (legs.xyz.take(b, axis=0) - legs.xyz.take(a, axis=0)) / span_s[:, None]
     unsteady = np.maximum(*(_length(legs.velocity.take(outer, axis=0) - chord) for outer in legs.beside(first, size)))
-    slack_m = _LEAST_M + CLOCK_SLACK_S * usual + 1.5 * unsteady * span_s + legs.rounding_m(a)
+    slack_m = _LEAST_M + _JITTER_S * usual + 1.5 * unsteady * span_s + legs.rounding_m(a)
     in_reach = np.flatnonzero((legs.speed[a] + _length(chord)) * legs.seconds[a] > slack_m)
     first, a, usual, chord, slack_m = (values[in_reach] for values in (first, a, usual, chord, slack_m))
     members, own = first + np.arange(size)[:, None], a + np.arange(size + 1)[:, None]
     off = legs.xyz[members] - legs.xyz[a] - chord * ((time_ms[members] - time_ms[a]) / 1000)[..., None]
-    # A ship that is merely early or late on its line may have called at a pier, or have times without seconds.
+    # A ship that is merely early or late on its line may have called at a pier, or have times without seconds; not
+    # so one that is otherwise on time to the second.
     ahead = chord / np.maximum(_length(chord), 1e-9)[:, None]
     goes_on = (np.einsum("...j,...j->...", legs.velocity[own], ahead) * legs.seconds[own] > -_LEAST_M / 3).all(axis=0)
     goes_on &= legs.speed[own].max(axis=0) < 2.5 * usual
+    goes_on[goes_on] = ~legs.keeps_on(a[goes_on], first[goes_on] + size, members[:, goes_on])
     off -= ahead * (np.einsum("...j,...j->...", off, ahead) * goes_on)[..., None]
     return first, _length(off) > slack_m
 
@@ -169,7 +172,7 @@ def _may_be_a_trip(legs: _Legs, first: np.ndarray, size: int) -> np.ndarray:
     there, back = (legs.speed[leg] < np.minimum(_HARD_MS2 * legs.seconds[leg] / 4, _TRIP_MS) for leg in (a, b - 1))
     has_no_speed = np.isnan(legs.rows.sog[first])
     sets_off = np.where(usual < UNDER_WAY_KN, there | back, has_no_speed & (usual < _IDLING_KN) & there & back)
-    is_trip = sets_off & ~legs.lies(a, b, first + np.arange(size)[:, None])
+    is_trip = sets_off & ~legs.keeps_on(a, b, first + np.arange(size)[:, None])
     if size == 1:
         return np.asarray(is_trip)
     # Several fixes with no speed are an excursion, unless they sail on alongside the track or leap to get there.
@@ -204,7 +207,7 @@ def _off_at_an_end(legs: _Legs, outermost: np.ndarray, inwards: int) -> np.ndarr
         was_there = _length(legs.xyz[beyond] - legs.xyz[run[0]]) < _length(legs.xyz[beyond] - legs.xyz[inner])
         was_there &= (legs.rows.vessel[beyond] == legs.rows.vessel[inner]) & (beyond == run[0] - inwards)
         found.append(
-            run[:, is_off & (~is_slow | (legs.lies(inner, inner, run, inwards) & ~was_there & (size == 1)))].ravel()
+            run[:, is_off & (~is_slow | (legs.keeps_on(inner, inner, run, inwards) & ~was_there & (size == 1)))].ravel()
         )
     return np.concatenate(found)
 

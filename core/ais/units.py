@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..geo.geodesy import KNOT_MS, bearing_deg, distance_m, knots, wrap_deg
+from .echoes import repeated_places
 from .errors import Question
 from .rows import Rows, by_vessel_and_time
 
@@ -145,6 +146,7 @@ def _ratios(rows: Rows) -> tuple[float, ...]:
     if (one_in := len(rows) // _ENOUGH_ROWS) > 1:  # some of the ships, with all their rows
         rows = rows[rows.vessel % one_in == rows.vessel[0] % one_in]
     rows = by_vessel_and_time(rows)
+    rows = rows[~repeated_places(rows)]  # a second receiver's late copies would make every leg too long or too short
     # One fix in each 30 s, so that stamps rounded to the second hardly matter.
     rows = rows[(np.diff(rows.time_ms // 30_000, prepend=-1) != 0) | (np.diff(rows.vessel, prepend=-1) != 0)]
     a, b = rows[:-1], rows[1:]

@@ -3,14 +3,12 @@
 import os
 from pathlib import Path
 
-import psutil
-
 from ..base.errors import UserError
 
-JOURNALS = ("-wal", "-shm", "-journal")
+_IS_WINDOWS = os.name == "nt"
 # What other programs keep beside the old file would spoil the new one: a database's journal is replayed into it, a
 # raster's statistics and pyramids show the old values, and a shapefile's index hides features.
-_ADDED = (*JOURNALS, ".aux.xml", ".ovr")
+_ADDED = ("-wal", "-shm", "-journal", ".aux.xml", ".ovr")
 _SHAPEFILE = (".shp", ".shx", ".dbf", ".prj", ".cpg", ".qix", ".sbn", ".sbx")
 
 
@@ -31,13 +29,17 @@ def refuse_if_in_use(target: Path) -> None:
         if not os.access(path, os.W_OK):
             raise UserError("'{path}' is read-only: allow writing to it, or choose another name.", path=path)
         try:
-            if psutil.WINDOWS:
+            if _IS_WINDOWS:
                 path.rename(path)
         except PermissionError:
             raise UserError(
                 "'{path}' is locked: close it in any program that has it open, or choose another name.", path=path
             ) from None
-    for process in psutil.process_iter(["name", "open_files"]) if files and not psutil.WINDOWS else ():
+    if _IS_WINDOWS or not files:
+        return
+    import psutil  # a first load starts sooner without it
+
+    for process in psutil.process_iter(["name", "open_files"]):
         for file in process.info["open_files"] or ():
             if file.path in files:
                 raise UserError(

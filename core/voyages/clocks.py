@@ -10,7 +10,7 @@ from ..ais.offsets import find_offsets
 from ..ais.spill import load_sample
 from .gathering import Input
 
-_SAMPLE_ROWS, _ROWS_OF_EACH = 100_000, 5_000
+_SAMPLE_ROWS, _ROWS_OF_EACH = 50_000, 5_000
 _MARGIN_MS = 3_600_000
 
 

@@ -120,7 +120,7 @@ def test_a_target_that_is_open_is_found_before_the_work(here, monkeypatch, name)
         if path.name == name:
             raise PermissionError
 
-    monkeypatch.setattr(targets.psutil, "WINDOWS", True)
+    monkeypatch.setattr(targets, "_IS_WINDOWS", True)
     monkeypatch.setattr(Path, "rename", as_windows_does)
     assert f"{name}' is locked" in refusal(f"{EXPORT} out/x.shp")
 

@@ -75,6 +75,12 @@ def test_two_receivers_that_each_miss_reports(tmp_path, sent, in_one_file, seed)
     assert counts(fleet, *files) == pytest.approx(true, rel=0.03)
 
 
+@pytest.mark.parametrize("late_s", [17, 60, 100])
+def test_late_copies_do_not_mislead_the_search_for_the_speed_unit(load, late_s):
+    rows = Ship(step_s=30).sail(80).rows
+    load(rows + later(rows, lambda: late_s)).holds(rows)
+
+
 def test_three_receivers_and_delays_that_vary(tmp_path):
     fleet, rows = river(tmp_path, 1, 10)
     true, chance = counts(fleet, rows), random.Random(1)
@@ -147,6 +153,13 @@ def test_a_bad_fix_at_the_end_of_a_track(load, knots, wrong):
     load([moved(row, 400, 340) if n == wrong else row for n, row in enumerate(rows)]).holds(
         rows[:wrong] + rows[wrong + 1 :]
     )
+
+
+@pytest.mark.parametrize(("step_s", "knots"), [(30, 8.0), (180, 3.0)])
+def test_a_fix_thrown_back_by_one_leg_is_no_stop(load, step_s, knots):
+    rows = Ship(step_s=step_s).sail(60, knots).rows
+    study = load(positions_only([*rows[:30], moved(rows[30], knots * step_s * 0.51, 250), *rows[31:]]))
+    assert len(study.voyages) == 1 and study.dropped == {"position_jump": 1}
 
 
 def test_a_bad_fix_in_a_turn_is_told_by_the_reported_courses(tmp_path):
