@@ -61,6 +61,10 @@ class Source:
         return f"{self.path.name}/{self.member}" if self.member else self.path.name
 
     @property
+    def full_path(self) -> str:
+        return str(self.path / self.member)
+
+    @property
     def suffix(self) -> str:
         """The ending that tells the format: `.csv` for `a.csv.gz`."""
         name = PurePosixPath(self.name.lower())

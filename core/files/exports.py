@@ -13,9 +13,9 @@ _LIST = ".sealane-exports"
 
 
 def note_export(draft: Path, folder: Path) -> None:
-    """Before the draft moves to `folder`, so that no kill leaves it there unlisted."""
+    """Before the draft moves to `folder`, so that no kill leaves it there unlisted. The list may be a colleague's."""
     if not _is_listed(line := _fingerprint(draft), folder):
-        with (folder / _LIST).open("a", encoding="ascii") as file:
+        with suppress(PermissionError), (folder / _LIST).open("a", encoding="ascii") as file:
             file.write(f"\n{line}")
 
 

@@ -9,27 +9,23 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-import numpy as np
-
 from .. import VERSION
 from ..ais.errors import DateOrderUnknown, Question
 from ..ais.formats import open_sheet
 from ..ais.sources import Source
 from ..ais.spill import Reading, Spill, spill_file
 from ..ais.steps import ReadSettings
-from ..ais.times import DAY_MS
 from ..ais.units import Evidence, Units, decide
-from ..base.clock import seconds
 from ..base.errors import UserError
 from ..base.progress import Progress
 from ..base.study import InputRecord, Manifest
 from ..base.words import say
 from ..geo.geodesy import KNOT_MS
 from ..tracks.reading import Scope
-from .inheriting import inherited, latest_by_layout, layout_id
+from .inheriting import held_files, inherited, latest_by_layout, layout_id
 from .steps import VoyageSettings
 from .workers import Workers
-from .years import new_year_ms, year_of
+from .years import new_year_ms, years_of
 
 
 @dataclass(frozen=True)
@@ -41,6 +37,7 @@ class Input:
     reading: Reading
     settings: ReadSettings = field(default_factory=ReadSettings)
     stamp: str = ""
+    size: int = 0  # in bytes, of the file or of the archive around it
 
 
 @dataclass(frozen=True)
@@ -62,26 +59,22 @@ def read_inputs(
     progress: Progress,
 ) -> Gathered:
     """`store` keeps each file's rows, also for a later run."""
-    given, year_is_given = ReadSettings.among(settings.as_dict()), settings.year is not None
+    given, alike = ReadSettings.among(settings.as_dict()), latest_by_layout(earlier)
     own = {source: inherited(source, given, earlier) for source in sources}
+    stamps, held = {source: _digest(scope, source, _stamps(source)) for source in own}, held_files(earlier)
+    own = {source: how for source, how in own.items() if (stamps[source], how) not in held}
     # No ship gets further from the area than this and back without a gap that ends its voyage anyway.
     margin_m = settings.max_speed_kn * KNOT_MS * settings.gap_min * 60 / 2
     terms = _digest(VERSION, scope.period, scope.area, margin_m)
-    stamps = {source: _digest(scope, source, _stamps(source)) for source in own}
-    held = {
-        (one["stamp"], ReadSettings.among(one["settings"]))
-        for one in (earlier["inputs"] if earlier else ())
-        if "stamp" in one
-    }
     folders = {
-        source: store / _digest(terms, replace(own[source], speed_unit="auto"), source, _stamps(source))
-        for source in own
-        if (stamps[source], own[source]) not in held
+        source: store / _digest(terms, replace(how, speed_unit="auto"), source, _stamps(source))
+        for source, how in own.items()
     }
-    unread = [source for source, folder in folders.items() if Reading.load(folder) is None]
-    meter = _Meter(list(folders), progress)
+    readings = {source: reading for source, folder in folders.items() if (reading := Reading.load(folder))}
+    resumed, failures = len(readings), dict[Source, UserError]()
+    meter = _Meter(list(own), progress)
 
-    def read(wanted: Iterable[Source], new_year_ms: float = 0) -> dict[Source, UserError]:
+    def read(wanted: Iterable[Source], new_year_ms: float = 0) -> None:
         common = scope, margin_m, new_year_ms
         waits = {
             source: workers.start(
@@ -89,50 +82,39 @@ def read_inputs(
             )
             for source in wanted
         }
-        return {source: failure for source, wait in waits.items() if (failure := _failure(wait, source, meter))}
+        for source, wait in waits.items():
+            failures.pop(source, None)
+            readings.pop(source, None)
+            if failure := _failure(wait, source, meter):
+                failures[source] = failure
+            elif reading := Reading.load(folders[source]):
+                readings[source] = reading
 
-    def loaded() -> dict[Source, Reading]:
-        return {source: reading for source, folder in folders.items() if (reading := Reading.load(folder))}
-
-    failures, alike = read(unread), latest_by_layout(earlier)
+    read([source for source in own if source not in readings])
     if undecided := {one: own[one] for one, failure in failures.items() if isinstance(failure, DateOrderUnknown)}:
-        orders = _orders_of_siblings(undecided, loaded().values(), alike)
+        orders = _orders_of_siblings(undecided, readings.values(), alike)
         own |= {source: replace(own[source], date_order=order) for source, order in orders.items()}
-        failures = {source: failure for source, failure in failures.items() if source not in orders} | read(orders)
-    if yearless := {source: reading for source, reading in loaded().items() if reading.yearless_days}:
-        days_ms = (np.concatenate([one.yearless_days for one in yearless.values()]) + 0.5) * DAY_MS
-        end_ms = 1000 * seconds(earlier["period"][1]) if earlier and not year_is_given else None
-        in_logs_ms = [one.new_year_in_log_ms for one in yearless.values()]
-        if parting_ms := new_year_ms(days_ms, in_logs_ms, year_of(days_ms[0]), end_ms):
-            for source, reading in yearless.items():
-                folders[source] = store / _digest(folders[source].name, parting_ms)
-                own[source] = replace(own[source], date_order=reading.date_order or "auto")
-            failures |= read(yearless, parting_ms)
-            for source, reading in loaded().items():
-                own[source] = (
-                    replace(own[source], year=year_of(reading.yearless_days[0] * DAY_MS))
-                    if source in yearless
-                    else own[source]
-                )
+        read(orders)
+    yearless = {source: reading for source, reading in readings.items() if reading.yearless_days}
+    if parting_ms := new_year_ms(list(yearless.values()), earlier if settings.year is None else None):
+        for source, reading in yearless.items():
+            folders[source] = store / _digest(folders[source].name, parting_ms)
+            own[source] = replace(own[source], date_order=reading.date_order or "auto")
+        read(yearless, parting_ms)
+        own |= {one: replace(own[one], year=years_of([readings[one]])[0]) for one in yearless if one in readings}
     for failure in failures.values():
-        if isinstance(failure, Question) or len(failures) == len(folders):
+        if isinstance(failure, Question) or not readings:
             raise failure
 
-    readings = loaded()
     units = _units(readings, own, alike)
+    spills = {one: Spill(folders[one], units[one], it.resolution_s, it.resolution_m) for one, it in readings.items()}
     inputs = [
-        Input(
-            str(source.path / source.member),
-            Spill(folders[source], units[source], readings[source].resolution_s, readings[source].resolution_m),
-            readings[source],
-            own[source],
-            stamps[source],
-        )
-        for source in sources
-        if source in readings
+        Input(one.full_path, spills[one], readings[one], own[one], stamps[one], one.path.stat().st_size)
+        for one in sources
+        if one in readings
     ]
-    skipped = {str(source.path / source.member): str(failure) for source, failure in failures.items()}
-    return Gathered(inputs, skipped, len(folders) - len(unread), len(own) - len(folders))
+    skipped = {source.full_path: str(failure) for source, failure in failures.items()}
+    return Gathered(inputs, skipped, resumed, len(stamps) - len(own))
 
 
 def _failure(wait: Callable[[], None], source: Source, meter: _Meter) -> UserError | None:

@@ -81,9 +81,7 @@ def run(files: list[Path], output: Path, area: Path | None, settings: VoyageSett
         pq.write_table(heard.table(), draft.heard_path)
         coverage = find_coverage(heard, draft, 60 * settings.gap_min, usual_step_s(tallies))
         load: Load = {
-            "files": [
-                str(source.path) for source in sources if str(source.path / source.member) not in gathered.skipped
-            ],
+            "files": [str(source.path) for source in sources if source.full_path not in gathered.skipped],
             "settings": settings.as_dict() | {"area": polygons and str(polygons.resolve())},
             "area": keep_area(scope.area, draft, study if earlier else None),
         }

@@ -28,7 +28,7 @@ def inherited(source: Source, given: ReadSettings, earlier: Manifest | None) -> 
         return given
     blank = ReadSettings().as_dict()
     told = {name: value for name, value in given.as_dict().items() if value != blank[name]}
-    path = str(source.path / source.member)
+    path = source.full_path
     if before := next((one for one in reversed(earlier["inputs"]) if one["path"] == path and "settings" in one), None):
         settings = ReadSettings.among(before["settings"] | told)
         is_unchanged = source.path.is_file() and before["bytes"] == source.path.stat().st_size
@@ -52,3 +52,9 @@ def inherited(source: Source, given: ReadSettings, earlier: Manifest | None) -> 
 
 def latest_by_layout(earlier: Manifest | None) -> dict[str, InputRecord]:
     return {record["layout"]: record for record in (earlier["inputs"] if earlier else ()) if "layout" in record}
+
+
+def held_files(earlier: Manifest | None) -> set[tuple[str, ReadSettings]]:
+    """Each input's stamp, and how it was read."""
+    records = (record for record in (earlier["inputs"] if earlier else ()) if "stamp" in record)
+    return {(record["stamp"], ReadSettings.among(record["settings"])) for record in records}

@@ -3,7 +3,6 @@
 import hashlib
 import math
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +12,6 @@ from ..ais import reasons
 from ..ais.echoes import Lag
 from ..ais.resolution import COARSE_M
 from ..ais.steps import COORDINATE_UNITS, SPEED_UNITS
-from ..ais.times import DAY_MS
 from ..base.clock import iso, utc_text
 from ..base.coverage import Coverage
 from ..base.study import FORMAT_VERSION, InputRecord, Load, Manifest, Timeline
@@ -23,7 +21,7 @@ from .inheriting import OF_THE_STUDY, layout_id
 from .loads import loads_of
 from .partition import Tally, usual_step_s
 from .steps import VoyageSettings
-from .years import year_of
+from .years import years_of
 
 _MOST_NAMED = 5
 
@@ -92,7 +90,7 @@ def _input(item: Input) -> InputRecord:
     reading = item.reading
     return {
         "path": item.path,
-        "bytes": Path(item.path).stat().st_size if Path(item.path).is_file() else 0,
+        "bytes": item.size,
         "format": reading.format,
         "rows_read": reading.rows_read,
         "columns": reading.roles,
@@ -117,7 +115,7 @@ def _for_later_files(files: list[Input], earlier: Manifest | None) -> dict[str, 
     """The study's time zone is that of its last input, and its year the last that times with none have reached."""
     if not files:
         return {name: earlier["settings"][name] for name in OF_THE_STUDY} if earlier else {}
-    reached = max((year_of(day * DAY_MS) for item in files for day in item.reading.yearless_days[-1:]), default=None)
+    reached = max(years_of(item.reading for item in files), default=None)
     return {"timezone": files[-1].settings.timezone or "UTC", "year": reached or files[-1].settings.year}
 
 
@@ -181,7 +179,7 @@ def _notes(gathered: Gathered) -> list[str]:
     ]
     zones = Counter(item.settings.timezone or "UTC" for item in files if item.reading.used_zone)
     notes += [say("Times that name no zone were read as {zone}.", zone=zone) for zone in zones]
-    if years := sorted({year_of(day * DAY_MS) for item in files for day in item.reading.yearless_days}):
+    if years := years_of(item.reading for item in files):
         notes.append(say("Times that name no year were read as in {years}.", years=joined(map(str, years))))
     coarse = Counter(item.reading.resolution_m for item in files if item.reading.resolution_m >= COARSE_M)
     notes += [say("Positions in {files} are rounded to {m:,} m.", files=_files(n), m=m) for m, n in coarse.items()]
