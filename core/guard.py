@@ -58,8 +58,9 @@ def _check_target(
     for study in (study for study in studies if study.manifest_path.is_file()):
         if any(map(study.was_loaded_from, files)) or (not is_own and _is_among(files, _relied_on(study))):
             raise UserError("'{path}' is an input of the study: choose another name for the result.", path=target)
-    # What is left of a deleted file, such as its statistics or its record, is nobody's work. A table may be.
-    work = [path for path in files if path == target or path.suffix.lower() in (".shp", ".dbf")]
+    # What is left of a deleted file, such as its statistics or our own record, is nobody's work.
+    endings = (".shp", ".dbf", ".prj", *[".json"] * (read_record(target, step.name) is None))
+    work = [path for path in files if path == target or path.suffix.lower() in endings]
     if work and not (is_own or overwrite):
         raise UserError(
             "'{path}' is not known as this step's own earlier result, and would be lost: "

@@ -25,7 +25,6 @@ from .coverage.steps import CoverageSettings
 from .files.atomic import DRAFTS, publish, scratch_folder
 from .files.limits import TEXT_CHARACTERS
 from .files.targets import family_of, refuse_if_in_use
-from .tracks.rates import Rate
 from .tracks.table import read_tracks
 from .voyages.manifest import period_sentence
 
@@ -46,8 +45,8 @@ def _judged(study: Study) -> Coverage:
     """Version 0.1.0 took every silence of over 12 hours for an outage, and no other."""
     tracks = next(tracks for tracks in read_tracks(study) if len(tracks))
     steps_s = np.diff(tracks.time_s)[np.diff(tracks.run) == 0]
-    gap_s = 60 * LegSettings.among(study.manifest()["settings"]).gap_min
-    return find_coverage(heard_by(study), study, gap_s, float(np.median(steps_s)) if len(steps_s) else 0)
+    settings = LegSettings.among(study.manifest()["settings"])
+    return find_coverage(heard_by(study), study, settings, float(np.median(steps_s)) if len(steps_s) else 0)
 
 
 def _marked(coverage: Coverage, settings: CoverageSettings) -> Coverage:
@@ -102,6 +101,6 @@ def _recount(result: Result, path: Path, draft: Path, manifest: Manifest) -> Non
     if path.suffix == ".gpkg":
         with writing(draft) as copy, closing(sqlite3.connect(f"{address_of(path)}?mode=ro", uri=True)) as source:
             source.backup(copy)
-    rate = Rate(manifest, Period.of(record["settings"].get("start", ""), record["settings"].get("end", "")))
-    engine_module(result.recount).recount(draft, record, rate)
+    period = Period.of(record["settings"].get("start", ""), record["settings"].get("end", ""))
+    engine_module(result.recount).recount(draft, record, manifest, period)
     write_record(draft, {**record, "observed_id": observed_id(manifest)})

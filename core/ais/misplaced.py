@@ -172,13 +172,14 @@ def _may_be_a_trip(legs: _Legs, first: np.ndarray, size: int) -> np.ndarray:
     there, back = (legs.speed[leg] < np.minimum(_HARD_MS2 * legs.seconds[leg] / 4, _TRIP_MS) for leg in (a, b - 1))
     has_no_speed = np.isnan(legs.rows.sog[first])
     sets_off = np.where(usual < UNDER_WAY_KN, there | back, has_no_speed & (usual < _IDLING_KN) & there & back)
-    is_trip = sets_off & ~legs.keeps_on(a, b, first + np.arange(size)[:, None])
+    keeps_on = legs.keeps_on(a, b, first + np.arange(size)[:, None])
+    is_trip = sets_off & ~keeps_on
     if size == 1:
         return np.asarray(is_trip)
     # Several fixes with no speed are an excursion, unless they sail on alongside the track or leap to get there.
     is_alongside = _length(legs.velocity[first] - legs.velocity[before]) < _BEND * legs.speed[before]
     dash = np.maximum(legs.speed[a], legs.speed[b - 1])
-    keeps_pace = (legs.speed[first] > dash / 3) & (dash < 2 * _TRIP_MS)
+    keeps_pace = (legs.speed[first] > dash / 3) & (dash < 2 * _TRIP_MS) & ~keeps_on
     return np.asarray(
         is_trip | (has_no_speed & (there | back | keeps_pace) & ~(is_alongside & (usual >= UNDER_WAY_KN)))
     )

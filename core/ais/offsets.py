@@ -8,8 +8,9 @@ import numpy as np
 
 from ..geo.geodesy import DEGREE_M, KNOT_MS, distance_m
 from ..tracks.ranges import groups
-from ..tracks.rests import UNDER_WAY_KN
+from ..tracks.rests import STOPPED_KN, UNDER_WAY_KN
 from .echoes import SAME_DEG, Lag, same_place
+from .resolution import FOUR_DECIMALS_M
 from .rows import Rows, join
 
 _MOST_LAG_MS = 600_000
@@ -50,7 +51,7 @@ def _steady_pairs(rows: Rows) -> tuple[np.ndarray, np.ndarray]:
     order = np.lexsort((rows.time_ms, rows.vessel))
     rows = rows[order]
     # A supplier who rounds to four decimals can be matched only so far.
-    step_deg = 10 * SAME_DEG if (rows.resolution_m == round(10 * SAME_DEG * DEGREE_M)).any() else SAME_DEG
+    step_deg = 10 * SAME_DEG if (rows.resolution_m == FOUR_DECIMALS_M).any() else SAME_DEG
     members, offsets = same_place(rows, np.arange(len(rows)), _MOST_LAG_MS, step_deg)
     found = [np.empty((2, 0), int)]
     sizes = np.diff(offsets)
@@ -62,12 +63,15 @@ def _steady_pairs(rows: Rows) -> tuple[np.ndarray, np.ndarray]:
         sailed_m = distance_m(rows.lon[a[:-1]], rows.lat[a[:-1]], rows.lon[a[1:]], rows.lat[a[1:]])
         speed_ms = 1000 * sailed_m / np.maximum(since_ms, 1000)
         steady = (np.diff(rows.vessel[a]) == 0) & (since_ms <= _MOST_LAG_MS) & (np.abs(np.diff(lag_ms)) <= _JITTER_MS)
-        steady &= speed_ms >= UNDER_WAY_KN * KNOT_MS
+        when = rows.vessel.astype(np.int64) << 43 | rows.time_ms
+        # Jitter moves a moored ship as fast as a crawling one, but takes it nowhere.
+        earlier = a[when[a].searchsorted(when[a[1:]] - _MOST_LAG_MS)]
+        crawled_m = distance_m(rows.lon[earlier], rows.lat[earlier], rows.lon[a[1:]], rows.lat[a[1:]])
+        steady &= (speed_ms >= UNDER_WAY_KN * KNOT_MS) | (crawled_m > STOPPED_KN * KNOT_MS * _MOST_LAG_MS / 2000)
         # Rounding alone gives a slow ship the same position twice.
         rounding_m = 1.5 * np.maximum(rows.resolution_m[a[1:]], step_deg * DEGREE_M)
         steady &= (speed_ms * lag_ms[1:] / 1000 > rounding_m) | (lag_ms[1:] == 0)
         # A shuttle repeats a whole round of positions at one lag, and then reaches no new one.
-        when = rows.vessel.astype(np.int64) << 43 | rows.time_ms
         onward_ms = np.append(when[a], np.iinfo(np.int64).max)[when[a].searchsorted(when[b], "right")] - when[b]
         steady &= onward_ms[1:] <= _MOST_LAG_MS
         found.append(np.array([a[1:][steady], b[1:][steady]]))

@@ -59,6 +59,7 @@ class Reader:
         self.rows_read = 0
         self.dropped: Counter[str] = Counter()
         self.used_zone = False
+        self.unsettled_ms: list[list[int]] = []  # from the first meaning of dropped times to the second
         self.listening = Heard.of(np.empty(0, np.int64))  # when base stations and the like were heard
         self._near_clock_change: list[tuple[Rows, np.ndarray]] = []
         self._example_time = ""
@@ -243,6 +244,8 @@ class Reader:
         second = np.concatenate([second for _, second in self._near_clock_change])
         later = clock.in_second_pass(rows, second)
         self.dropped[reasons.REPEATED_HOUR] += int(np.isnan(later).sum())
+        quarters = np.column_stack([rows.time_ms, second])[np.isnan(later)] // 900_000
+        self.unsettled_ms = ((np.unique(quarters, axis=0) + np.array([0, 1])) * 900_000).tolist()
         return replace(rows, time_ms=np.where(later == 1, second, rows.time_ms).astype(np.int64))[~np.isnan(later)]
 
 

@@ -1,5 +1,7 @@
 """How finely an input gives times and positions, and the coarse fixes that better ones make needless."""
 
+from typing import Any
+
 import numpy as np
 
 from ..geo.geodesy import DEGREE_M, distance_m
@@ -8,7 +10,7 @@ from .rows import Rows
 LONG_RANGE, _LONG_RANGE_DEG = 27, 1 / 600  # the message for satellites gives tenths of a minute
 LONG_RANGE_M = round(_LONG_RANGE_DEG * DEGREE_M)
 _GRID_SLACK_DEG = 5.1e-6  # sixtieths have no end in decimals, and files give as few as five
-COARSE_M = 100
+COARSE_M, FOUR_DECIMALS_M = 100, round(1e-4 * DEGREE_M)
 _FEWEST_VALUES = 10  # fewer may be round by chance
 _NEAR_S, _AROUND_S = 180, 1800
 
@@ -43,7 +45,7 @@ class Gauge:
         return round(max(self._steps_deg, default=0) * DEGREE_M) if len(self._degrees) >= _FEWEST_VALUES else 0
 
 
-def _is_multiple(degrees: np.ndarray, step: float, slack: float = 0) -> np.ndarray:
+def _is_multiple(degrees: np.ndarray, step: float, slack: Any = 0) -> np.ndarray:
     return np.asarray(np.abs(degrees - step * np.rint(degrees / step)) < slack + 1e-9)
 
 
@@ -54,21 +56,24 @@ def with_long_range_marked(rows: Rows) -> np.ndarray:
     several of a ship's positions, and more than the water just around them does.
     """
 
-    def within(fixes: np.ndarray, step: float, slack: float) -> np.ndarray:
+    def within(fixes: np.ndarray, step: float, slack: Any) -> np.ndarray:
         return np.asarray(_is_multiple(rows.lon[fixes], step, slack) & _is_multiple(rows.lat[fixes], step, slack))
 
     def places_by_vessel(fixes: np.ndarray) -> np.ndarray:
         places = np.unique(np.column_stack([rows.vessel[fixes], rows.lon[fixes], rows.lat[fixes]]), axis=0)
         return np.bincount(places[:, 0].astype(int), minlength=rows.vessel[-1] + 1)
 
-    near = np.flatnonzero(_is_multiple(rows.lon, _LONG_RANGE_DEG, 5 * _GRID_SLACK_DEG))
-    near = near[within(near, _LONG_RANGE_DEG, 5 * _GRID_SLACK_DEG)]
-    on_grid = near[within(near, _LONG_RANGE_DEG, _GRID_SLACK_DEG)]
+    slack = np.where(
+        rows.resolution_m == FOUR_DECIMALS_M, np.float32(10 * _GRID_SLACK_DEG), np.float32(_GRID_SLACK_DEG)
+    )
+    near = np.flatnonzero(_is_multiple(rows.lon, _LONG_RANGE_DEG, 3 * slack))
+    near = near[within(near, _LONG_RANGE_DEG, 3 * slack[near])]
+    on_grid = near[within(near, _LONG_RANGE_DEG, slack[near])]
     if len(on_grid) == 0:
         return rows.resolution_m
     is_new = (rows.lon[on_grid] != rows.lon[on_grid - 1]) & (rows.lat[on_grid] != rows.lat[on_grid - 1])
     telling = on_grid[is_new & ~within(on_grid, 0.005, 0)]
-    sends_them = places_by_vessel(telling) >= 3 + places_by_vessel(np.setdiff1d(near, on_grid)) / 2
+    sends_them = places_by_vessel(telling) >= 3 + places_by_vessel(np.setdiff1d(near, on_grid))
     marked, resolution_m = on_grid[sends_them[rows.vessel[on_grid]]], rows.resolution_m.copy()
     resolution_m[marked] = np.maximum(resolution_m[marked], LONG_RANGE_M)
     return resolution_m

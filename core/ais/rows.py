@@ -59,6 +59,8 @@ def by_vessel_and_time(rows: Rows) -> Rows:
     same = (np.diff(rows.vessel[order]) == 0) & (np.diff(since[order]) == 0)
     tied = np.flatnonzero(np.append(same, False) | np.append(False, same))
     ties = rows[order[tied]]
-    values = (ties.outside, ties.heading, ties.cog, ties.sog, ties.lat, ties.lon, np.isnan(ties.sog))
-    order[tied] = order[tied][np.lexsort((*values, ties.resolution_s, ties.resolution_m, ties.time_ms, ties.vessel))]
+    values = (ties.heading, ties.cog, ties.sog, ties.lat, ties.lon, np.isnan(ties.sog))
+    order[tied] = order[tied][
+        np.lexsort((*values, ties.resolution_s, ties.resolution_m, ties.outside, ties.time_ms, ties.vessel))
+    ]
     return rows[order]

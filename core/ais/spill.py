@@ -60,6 +60,7 @@ class Reading:
     coordinates_guessed: bool = False
     date_order: str | None = None
     used_zone: bool = False
+    unsettled_ms: list[list[int]] = field(default_factory=list)  # repeated hours from which rows were dropped
     yearless_days: list[int] = field(default_factory=list)
     new_year_in_log_ms: float = 0.0
 
@@ -147,7 +148,7 @@ def _describe(reading: Reading, reader: Reader, rows_by_vessel: dict[str, int]) 
     reading.format, reading.standard_units = str(sheet.format), sheet.standard_units
     reading.header = sheet.layout
     reading.roles = {role: sheet.names[index] for role, index in reader.roles.items()}
-    reading.rows_read = reader.rows_read
+    reading.rows_read, reading.unsettled_ms = reader.rows_read, reader.unsettled_ms
     reading.rows_by_vessel = dict.fromkeys(reader.heard, 0) | rows_by_vessel
     reading.elsewhere = sorted({reader.ids[code] for code in reader.placed} - rows_by_vessel.keys())
     reading.votes = [[*vote, count] for vote, count in reader.votes.items()]

@@ -16,11 +16,13 @@ from .words import Text, counted, joined, say
 
 FORMAT_VERSION = 1
 CUT_OFF, OTHER_DAYS, WHOLE_DAYS, LONG, MARKED = "cut_off", "other_days", "whole_days", "over_12_hours", "marked"
+UNSETTLED = "repeated_hour"
 EVIDENCE = {
     "": say("No sign of an outage"),
     CUT_OFF: say("Ships were cut off"),
     OTHER_DAYS: say("Other days have ships at these hours"),
     WHOLE_DAYS: say("Whole days are missing"),
+    UNSETTLED: say("Rows were dropped as the clocks went back"),
     LONG: say("Over 12 hours of silence"),
     MARKED: say("Marked by the analyst"),
 }

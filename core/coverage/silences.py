@@ -1,14 +1,17 @@
 """Which silences were outages. Without evidence, a silence is quiet water. docs/coverage.md gives the reasons."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 import pyarrow.parquet as pq
 
 from ..ais.heard import SLOT_MS, Heard, merged, ship_bits
 from ..base.clock import DAY_S, seconds
-from ..base.coverage import BARS_S, CUT_OFF, OTHER_DAYS, WHOLE_DAYS, Coverage, Spell
+from ..base.coverage import BARS_S, CUT_OFF, OTHER_DAYS, UNSETTLED, WHOLE_DAYS, Coverage, Spell
+from ..base.scope import LegSettings
 from ..base.study import Study, Timeline
 from ..tracks.table import read_tracks
 from .witnesses import chance_of_cuts
@@ -17,6 +20,7 @@ _CHANCE = 0.05  # of taking quiet water for an outage
 _SHORTEST_S, _MISSED_REPORTS = 600.0, 5
 _CROWD = 20  # so many ships never fall silent together by themselves
 _DAYS_AROUND = 4
+_WEEK_S, _ALIKE_S = 7 * DAY_S, 4 * 3600
 _FEWEST_SHIPS = 5
 _MOST_BARS = 400
 
@@ -42,23 +46,37 @@ def timeline_of(heard: Heard) -> Timeline:
     return {"start_s": start_s, "step_s": step_s, "rows": rows.astype(int).tolist()}
 
 
-def find_coverage(heard: Heard, study: Study, gap_s: float, usual_s: float) -> Coverage:
-    """With no marks. `usual_s` is the time between a ship's fixes; of `study`, only the fixes are read."""
-    days = _Days(_without_strays(heard), shortest_s := max(gap_s, _SHORTEST_S, _MISSED_REPORTS * usual_s))
+def find_coverage(
+    heard: Heard, study: Study, settings: LegSettings, usual_s: float, unsettled_ms: Sequence[Sequence[int]] = ()
+) -> Coverage:
+    """With no marks. Of `study`, only the fixes are read.
+
+    `usual_s` is the time between a ship's fixes, and `unsettled_ms` the repeated hours from which rows were dropped.
+    """
+    shortest_s = max(60 * settings.unseen_min, _SHORTEST_S, _MISSED_REPORTS * usual_s)
+    days = _Days(_without_strays(heard), shortest_s)
     starts_s, ends_s = days.starts_s, days.ends_s
-    missing = days.missing()
+    missing = days.missing() * ~days.is_weekly
     rest_s = ends_s - starts_s - missing * DAY_S
     evidence, ships = np.full(len(starts_s), "", object), days.usual_ships(starts_s, rest_s)
     # Ships come in company, and some days are busier than others: it takes twice as many as if they came by chance.
     evidence[_stands_out(np.where(ships >= _FEWEST_SHIPS, np.exp(-ships / 2), 1), rest_s)] = OTHER_DAYS
     evidence[days.cuts_a_crowd(starts_s, ends_s)] = CUT_OFF
+    for first_ms, last_ms in unsettled_ms:
+        evidence[(starts_s < last_ms / 1000) & (ends_s > first_ms / 1000)] = UNSETTLED
     if (evidence == "").any():
         chance = chance_of_cuts(study, starts_s, ends_s, shortest_s)
         evidence[(evidence == "") & _stands_out(chance, ends_s - starts_s)] = CUT_OFF
     spells = [spell for one in zip(starts_s, ends_s, evidence, missing, strict=True) for spell in _spells(*one)]
     before, after = days.quiet_ends(evidence != "")
+    # The days off that complete the last week of a timetable are quiet too.
+    rest_of_week_s = (before - after) % _WEEK_S
+    after += rest_of_week_s * bool(
+        rest_of_week_s <= (ends_s - starts_s)[days.is_weekly & (evidence == "")].max(initial=0)
+    )
     edges = Spell(before, days.first_s, False, ""), Spell(days.last_s, after, False, "")
-    spells = [spell for spell in (*spells, *edges) if spell.is_outage or spell.length_s > shortest_s]
+    listed_s = max(shortest_s, 60 * settings.gap_min)
+    spells = [spell for spell in (*spells, *edges) if spell.is_outage or spell.length_s > listed_s]
     return Coverage(before, after, sorted(spells, key=lambda spell: spell.start_s), [])
 
 
@@ -114,13 +132,32 @@ class _Days:
             else starts_s
         )
 
+    @cached_property
+    def _nights_s(self) -> np.ndarray:
+        """The longest silence that begins on each day that was heard, up to a day."""
+        nights_s, day = np.zeros(len(self._heard_days)), self._heard_days.searchsorted(self.starts_s // DAY_S)
+        np.maximum.at(nights_s, day, np.minimum(self.ends_s - self.starts_s, DAY_S))
+        return nights_s
+
+    @cached_property
+    def is_weekly(self) -> np.ndarray:
+        """The days off of a timetable: in traffic that also rests at night, they come round in most weeks."""
+        length_s, found = self.ends_s - self.starts_s, np.zeros(len(self.starts_s), bool)
+        long = np.flatnonzero((length_s >= DAY_S) & (length_s < _WEEK_S) & (np.median(self._nights_s) > _ALIKE_S))
+        apart_s = (self.starts_s[long, None] - self.starts_s[long] + _ALIKE_S) % _WEEK_S
+        weeks = ((apart_s < 2 * _ALIKE_S) & (np.abs(length_s[long, None] - length_s[long]) < _ALIKE_S)).sum(axis=1)
+        # Two weekends will do; a few single days, a week apart, are more likely samples.
+        found[long] = weeks >= np.maximum(
+            np.where(length_s[long] < 3 * DAY_S, 2, 3), (self.last_s - self.first_s) / _WEEK_S / 2
+        )
+        return found
+
     def missing(self) -> np.ndarray:
         """For each silence, the whole days by which it outlasts the usual night, unless empty days are usual too."""
         length_s, day = self.ends_s - self.starts_s, self._heard_days.searchsorted(self.starts_s // DAY_S)
         if not (length_s >= DAY_S).any():
             return np.zeros(len(length_s), int)
-        nights_s = np.zeros(len(self._heard_days))
-        np.maximum.at(nights_s, day, np.minimum(length_s, DAY_S))
+        nights_s = self._nights_s
         whole = np.minimum(length_s // DAY_S, np.round((length_s - np.median(nights_s)) / DAY_S)).clip(0)
         ships = self._heard.ships_within(self._heard_days * DAY_S - 0.001, (self._heard_days + 1.0) * DAY_S)
         arrivals = np.maximum(ships, np.bincount(day, minlength=len(ships)))
@@ -128,6 +165,10 @@ class _Days:
         by_ships = arrivals.sum() * np.exp(-whole * (arrivals.mean() - 1))
         all_days = len(ships) + whole.sum()
         by_days = all_days * ((whole.sum() - whole) / (all_days - whole)) ** whole
+        # Where ships come by chance, one empty day among full ones is nothing unusual.
+        others_s = nights_s[:-1][nights_s[:-1] < DAY_S]
+        if len(others_s) and np.ptp(np.percentile(others_s, [25, 75])) > _ALIKE_S / 2:
+            by_days[:] = 1
         return np.where(np.minimum(by_ships, by_days) < _CHANCE, whole, 0).astype(int)
 
     def quiet_ends(self, is_outage: np.ndarray) -> tuple[float, float]:

@@ -10,11 +10,12 @@ import numpy as np
 import pyproj
 import rasterio
 
+from ..base.clock import Period
 from ..base.errors import UserError
 from ..base.progress import Progress
 from ..base.results import write_record
 from ..base.schema import provenance
-from ..base.study import Study
+from ..base.study import Manifest, Study
 from ..base.words import say
 from ..files.atomic import replacing
 from ..geo.area import Area
@@ -91,7 +92,8 @@ def run(study: Path, area: Path | None, output: Path, settings: DensitySettings,
     return {**outcome, "output": str(output)}
 
 
-def recount(path: Path, record: Any, rate: Rate) -> None:
+def recount(path: Path, record: Any, manifest: Manifest, period: Period) -> None:
+    rate = Rate(manifest, period)
     record["observed_days"] = rate.days
 
 

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from ..base.clock import Period
+from ..base.study import Manifest
 from ..files import gis
 from ..tracks.rates import Rate
 from .figures import by_direction
@@ -22,7 +24,8 @@ def enter_rates(counts: list[GateCount], crossings: gis.Layer, rate: Rate) -> No
             way["per_day"] = rate.per_day(time_s[own][ways[own] == way["way"]])
 
 
-def recount(path: Path, record: Any, rate: Rate) -> None:
+def recount(path: Path, record: Any, manifest: Manifest, period: Period) -> None:
+    rate = Rate(manifest, period)
     enter_rates(record["gates"], gis.read_layer(path, CROSSINGS.name), rate)
     record["tables"][0] = by_direction(record["gates"])
     gis.write_values(path, COUNTED_GATES, "per_day", [count["per_day"] for count in record["gates"]])

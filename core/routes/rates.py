@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from ..base.clock import Period
+from ..base.study import Manifest
 from ..files import gis
 from ..tracks.ranges import groups
 from ..tracks.rates import Rate
@@ -21,6 +23,7 @@ def voyages_per_day(clusters: gis.Layer, rate: Rate) -> list[float]:
     return found
 
 
-def recount(path: Path, record: Any, rate: Rate) -> None:
+def recount(path: Path, record: Any, manifest: Manifest, period: Period) -> None:
+    rate = Rate(manifest, period, of_voyages=True)
     record["observed_days"] = rate.days
     gis.write_values(path, ROUTES.layer("routes"), "per_day", voyages_per_day(gis.read_layer(path, "clusters"), rate))

@@ -47,4 +47,4 @@ def select_voyages(study: Study, settings: SelectionSettings, area: Path | None 
     every = Paths.of(voyages, settings)
     paths = every if wanted.all() else Paths.of(voyages.take(np.flatnonzero(wanted)), settings)
     ships = pa.table(ship_columns(traffic.vessels, paths.tracks.mmsi))
-    return Selection(every, paths, ships, traffic.rate)
+    return Selection(every, paths, ships, Rate(traffic.manifest, scope.period, of_voyages=True))

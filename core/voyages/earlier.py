@@ -13,6 +13,7 @@ from ..ais.rows import Rows
 from ..ais.spill import ChunkWriter, Reading, Spill
 from ..ais.units import Units
 from ..ais.values import numbers
+from ..base.coverage import UNSETTLED, Coverage
 from ..base.progress import Progress
 from ..base.study import Study
 from ..base.vessels import UNKNOWN_VESSEL
@@ -48,6 +49,11 @@ def earlier_input(study: Study, folder: Path, progress: Progress) -> Input:
             for vessel in vessels
             for field in UNKNOWN_VESSEL
             if vessel[field] != UNKNOWN_VESSEL[field]
+        ],
+        unsettled_ms=[
+            [round(1000 * spell.start_s), round(1000 * spell.end_s)]
+            for spell in Coverage.found_in(manifest, []).silences
+            if spell.evidence == UNSETTLED
         ],
     )
     return Input("", Spill(folder, Units()), reading)

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..base.errors import UserError
+from ..base.results import read_record
 from ..base.study import FORMAT_VERSION, Study
 from ..files.added_layers import keep_added_layers
 from ..files.atomic import publish, scratch_folder
@@ -23,7 +24,7 @@ def check_target(study: Study) -> None:
     if any(not name.startswith(".sealane-") and name not in _SYSTEM_FILES for name in names):
         manifest = study.manifest_path.read_bytes() if study.manifest_path.is_file() else b""
         # A study with a damaged manifest is mended by importing again.
-        if b'"import_id"' not in manifest and not {study.fixes_path.name, study.vessels_path.name} <= names:
+        if b'"import_id"' not in manifest and read_record(study.voyages_path, "voyages") is None:
             raise UserError(
                 "'{folder}' holds other files and is no study: choose a new or empty folder.", folder=study.folder
             )

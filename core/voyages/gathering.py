@@ -25,7 +25,7 @@ from ..tracks.reading import Scope
 from .inheriting import held_files, inherited, latest_by_layout, layout_id
 from .steps import VoyageSettings
 from .workers import Workers
-from .years import new_year_ms, years_of
+from .years import place_in_years, years_of
 
 
 @dataclass(frozen=True)
@@ -96,10 +96,13 @@ def read_inputs(
         own |= {source: replace(own[source], date_order=order) for source, order in orders.items()}
         read(orders)
     yearless = {source: reading for source, reading in readings.items() if reading.yearless_days}
-    if parting_ms := new_year_ms(list(yearless.values()), earlier if settings.year is None else None):
+    year, parting_ms = (
+        place_in_years(list(yearless.values()), earlier, settings.year is not None) if yearless else (0, 0.0)
+    )
+    if parting_ms or any(own[source].year != year for source in yearless):
         for source, reading in yearless.items():
-            folders[source] = store / _digest(folders[source].name, parting_ms)
-            own[source] = replace(own[source], date_order=reading.date_order or "auto")
+            folders[source] = store / _digest(folders[source].name, year, parting_ms)
+            own[source] = replace(own[source], year=year, date_order=reading.date_order or "auto")
         read(yearless, parting_ms)
         own |= {one: replace(own[one], year=years_of([readings[one]])[0]) for one in yearless if one in readings}
     for failure in failures.values():

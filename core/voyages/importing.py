@@ -79,7 +79,8 @@ def run(files: list[Path], output: Path, area: Path | None, settings: VoyageSett
         progress(0.98, "Looking for outages")
         heard = merged([item.spill.heard() for item in inputs])
         pq.write_table(heard.table(), draft.heard_path)
-        coverage = find_coverage(heard, draft, 60 * settings.gap_min, usual_step_s(tallies))
+        unsettled_ms = [span for item in inputs for span in item.reading.unsettled_ms]
+        coverage = find_coverage(heard, draft, settings, usual_step_s(tallies), unsettled_ms)
         load: Load = {
             "files": [str(source.path) for source in sources if source.full_path not in gathered.skipped],
             "settings": settings.as_dict() | {"area": polygons and str(polygons.resolve())},

@@ -116,6 +116,8 @@ def _for_later_files(files: list[Input], earlier: Manifest | None) -> dict[str, 
     if not files:
         return {name: earlier["settings"][name] for name in OF_THE_STUDY} if earlier else {}
     reached = max(years_of(item.reading for item in files), default=None)
+    if earlier and reached and earlier["settings"].get("year"):
+        reached = max(reached, earlier["settings"]["year"])
     return {"timezone": files[-1].settings.timezone or "UTC", "year": reached or files[-1].settings.year}
 
 

@@ -165,6 +165,20 @@ def test_times_without_a_year_run_on_over_new_year(load, how):
 
 
 @pytest.mark.parametrize(
+    ("first", "year", "added", "flags"),
+    [
+        (slice(20), 2023, slice(20, None), ["--year", 2023]),
+        (slice(20, None), 2024, slice(20), []),
+        (slice(0, None, 2), 2023, slice(1, None, 2), []),
+    ],
+    ids=["the same flag again", "December after January", "the same night"],
+)
+def test_added_files_take_the_year_that_joins_them_to_the_study(load, first, year, added, flags):
+    load(without_year(NEW_YEAR)[first], "--year", year)
+    load(without_year(NEW_YEAR)[added], "--add", *flags, name="added.csv").holds(NEW_YEAR)
+
+
+@pytest.mark.parametrize(
     ("start", "days"),
     [
         ((2023, 1, 1), range(365)),

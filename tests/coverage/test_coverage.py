@@ -5,6 +5,7 @@ import random
 import shlex
 import shutil
 from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import pytest
@@ -65,6 +66,34 @@ def evidence(fleet):
 def test_a_quiet_night_is_observed_and_a_missing_day_is_not(tmp_path, days, ships, first_h, found):
     fleet = ferry(tmp_path, days, ships, first_h)
     assert per_day(fleet, fleet.rows) == pytest.approx(10 * ships) and evidence(fleet) == found
+
+
+@pytest.mark.parametrize(("weekdays", "weeks"), [(range(5), 3), (range(6), 4), ((5, 6), 5)])
+def test_days_off_that_come_round_every_week_are_a_timetable(tmp_path, weekdays, weeks):
+    fleet = ferry(tmp_path, [7 * week + day for week in range(weeks) for day in weekdays])
+    assert per_day(fleet, fleet.rows) == pytest.approx(10 * len(weekdays) / 7) and evidence(fleet) == []
+
+
+def test_short_outages_lose_crossings_but_no_voyages(tmp_path):
+    fleet = lane(tmp_path, np.arange(0, 2 * DAY, 290))
+    rows = cut(fleet.rows, [(start_s, start_s + 1440) for start_s in range(HOUR, 2 * DAY, 2 * HOUR)])
+    assert per_day(fleet, rows) == pytest.approx(DAY / 290, rel=0.07)
+    fleet.run("routes", "routes.gpkg", "--method", "md")
+    assert fleet.outcome["observed_days"] == pytest.approx(2.04, abs=0.01)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_one_empty_day_in_thin_traffic_is_no_outage(tmp_path, seed):
+    fleet = lane(tmp_path, np.random.default_rng(seed).uniform(0, 20 * DAY, 60))
+    assert Loaded(fleet.load().study).manifest["observed_days"] > 18.5 and evidence(fleet) == []
+
+
+def test_a_repeated_hour_whose_rows_were_dropped_is_an_outage(tmp_path):
+    fleet = lane(tmp_path, np.arange(0, 8 * HOUR, 600) + 41 * DAY - 3 * HOUR)  # 25 October 2020
+    local = [row | {"BaseDateTime": row["BaseDateTime"].astimezone(ZoneInfo("Europe/Paris"))} for row in fleet.rows]
+    local.sort(key=lambda row: row["BaseDateTime"].replace(tzinfo=None))
+    per_day(fleet, [row for row in local if 51.98 < row["LAT"] < 52.02], "--timezone", "Europe/Paris")
+    assert "repeated_hour" in evidence(fleet)
 
 
 def test_a_period_of_one_day_holds_its_night(tmp_path):

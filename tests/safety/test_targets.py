@@ -58,6 +58,9 @@ def test_an_export_that_was_edited_or_a_lone_table_is_the_analysts(here):
     table = (here / "out/x.dbf").read_bytes()
     (here / "out/x.dbf").write_bytes(table.replace(b"northbound", b"my remarks"))
     (here / "lone.DBF").write_bytes(table)
+    for name in ("crs.prj", "notes.tif.json"):
+        (here / name).write_text("mine")
+    assert "crs.prj" in refusal(f"{EXPORT} crs.shp") and "notes.tif.json" in refusal("density s -o notes.tif")
     shutil.copy("w1.csv", "s/density.tif")  # beside the record of the old one
     for command in (f"{EXPORT} out/x.csv", f"{EXPORT} out/x.shp", f"{EXPORT} lone.shp", "density s -o s/density.tif"):
         assert "--overwrite" in refusal(command)

@@ -44,6 +44,13 @@ def test_a_return_stays_a_break_when_files_are_added(load, cut):
     assert study["voyage_id"] == [0] * 8 + [1] * 8 and study.dropped == {"outside_area": 7}
 
 
+def test_adding_with_a_wider_area_mends_the_break(load):
+    load(OUT_AND_BACK, *BBOX)
+    study = load(load.folder / "ais.csv", "--add", "--bbox=")
+    study.holds(OUT_AND_BACK)
+    assert len(study.voyages) == 1
+
+
 def test_an_area_across_the_date_line(load, tmp_path):
     rows = Ship(lon=179.9, lat=52).sail(60, course=90).rows
     inside = [row for row in rows if abs(row["LON"]) >= 179.95]

@@ -54,6 +54,13 @@ def test_a_folder_that_is_no_study(load):
     assert [path.name for path in load.study.iterdir()] == ["study.json"]
 
 
+def test_nor_is_one_whose_files_only_have_a_studys_names(load):
+    load.study.mkdir()
+    for name in ("fixes.parquet", "vessels.parquet"):
+        (load.study / name).write_text("mine")
+    assert "is no study" in load.refusal(LATER)
+
+
 def test_a_damaged_study_is_mended_and_a_newer_one_refused(load, before):
     (load.study / "study.json").write_text("")
     load(LATER).holds(LATER)

@@ -81,6 +81,26 @@ def test_late_copies_do_not_mislead_the_search_for_the_speed_unit(load, late_s):
     load(rows + later(rows, lambda: late_s)).holds(rows)
 
 
+@pytest.mark.parametrize("in_one_file", [False, True])
+def test_a_crawling_ship_is_heard_twice_too(load, in_one_file):
+    rows = Ship(step_s=10).sail(300, 1.0).rows
+    copy = later(rows, lambda: 47)
+    (load(rows + copy) if in_one_file else load(rows, load.file(copy, "b.csv"))).holds(rows)
+
+
+def test_message_27_is_known_by_its_grid_at_four_decimals(load):
+    rows = Ship(lat=42.31234, step_s=10).sail(400, 5.0).rows
+    mixed = [row if n % 9 else long_range(row) for n, row in enumerate(rows)]
+    study = load(changed(mixed, LON=lambda x: round(x, 4), LAT=lambda y: round(y, 4)))
+    assert study.voyages[0]["length_m"] == pytest.approx(3990 * 5 * 1852 / 3600, rel=0.03)
+
+
+def test_two_bad_fixes_round_a_good_one(load):
+    rows = Ship(step_s=30).sail(80, 3.0).rows
+    study = load(positions_only([moved(row, 300, 70) if n in (39, 41) else row for n, row in enumerate(rows)]))
+    study.holds(rows[:39] + rows[40:41] + rows[42:], HEADER[:4])
+
+
 def test_three_receivers_and_delays_that_vary(tmp_path):
     fleet, rows = river(tmp_path, 1, 10)
     true, chance = counts(fleet, rows), random.Random(1)
