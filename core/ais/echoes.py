@@ -86,13 +86,17 @@ def _without_seconds(rows: Rows) -> np.ndarray:
 
 
 def _lagging(rows: Rows, lags: Sequence[Lag]) -> tuple[np.ndarray, np.ndarray]:
-    """The echoes, and the rows that have one. A moored ship repeats its position, so each row has one echo a lag."""
+    """The echoes, and the rows known to be on the earliest clock: those with an echo at their ship's longest lag.
+
+    A moored ship repeats its position, so each row has one echo a lag.
+    """
     members, offsets = same_place(rows, np.arange(len(rows)), max(lag.most_ms for lag in lags), SAME_DEG)
     is_pair = np.diff(offsets) == 2
     a, b = members[offsets[:-1][is_pair]], members[offsets[:-1][is_pair] + 1]
     apart_ms = rows.time_ms[b] - rows.time_ms[a]
     fits = np.any([(lag.least_ms <= apart_ms) & (apart_ms <= lag.most_ms) for lag in lags], axis=0)
-    echo, echoed = _marked(rows, b[fits]), _marked(rows, a[fits])
+    echo, echoed_ms = _marked(rows, b[fits]), np.zeros(len(rows), np.int64)
+    echoed_ms[a[fits]] = apart_ms[fits]
     for start, stop in zip(offsets[:-1][~is_pair].tolist(), offsets[1:][~is_pair].tolist(), strict=True):
         waiting: list[deque[tuple[int, int]]] = [deque() for _ in lags]
         for row, time_ms in zip(members[start:stop].tolist(), rows.time_ms[members[start:stop]].tolist(), strict=True):
@@ -100,12 +104,16 @@ def _lagging(rows: Rows, lags: Sequence[Lag]) -> tuple[np.ndarray, np.ndarray]:
                 while queue and queue[0][1] < time_ms - lag.most_ms:
                     queue.popleft()
                 if queue and queue[0][1] <= time_ms - lag.least_ms:
-                    echo[row] = echoed[queue.popleft()[0]] = True
+                    first, first_ms = queue.popleft()
+                    echo[row], echoed_ms[first] = True, time_ms - first_ms
                     break
             else:
                 for queue in waiting:
                     queue.append((row, time_ms))
-    return echo, echoed
+    longest_ms = np.zeros(rows.vessel.max(initial=0) + 1, np.int64)
+    np.maximum.at(longest_ms, rows.vessel, echoed_ms)
+    spread_ms = max(lag.most_ms - lag.least_ms for lag in lags)
+    return echo, (echoed_ms > 0) & (echoed_ms >= longest_ms[rows.vessel] - spread_ms)
 
 
 def _lateness(rows: Rows, echoed: np.ndarray, lags_ms: list[int]) -> np.ndarray:

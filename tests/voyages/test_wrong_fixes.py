@@ -105,6 +105,8 @@ def test_three_receivers_and_delays_that_vary(tmp_path):
     fleet, rows = river(tmp_path, 1, 10)
     true, chance = counts(fleet, rows), random.Random(1)
     assert counts(fleet, rows + later(rows, lambda: 14) + later(rows, lambda: 45)) == pytest.approx(true)
+    lossy = [row for late_s in (0, 14, 45) for row in later(rows, lambda s=late_s: s) if chance.random() < 0.6]
+    assert counts(fleet, lossy) == pytest.approx(true, rel=0.02)
     assert counts(fleet, rows + later(rows, lambda: chance.randint(1, 120))) == pytest.approx(true, rel=0.001)
 
 
