@@ -72,11 +72,14 @@ def _by_position(first_ms: np.ndarray, second_ms: np.ndarray, xyz: np.ndarray) -
         time_ms[order[later]] = second_ms[order[later]]
         track = np.argsort(time_ms, kind="stable")
         steps_ms, steps_m = np.diff(time_ms[track]), np.linalg.norm(np.diff(xyz[track], axis=0), axis=1)
-        scores.append((int((steps_ms > _UNBROKEN_MS).sum()), float(steps_m.sum())))
+        speeds = steps_m / np.maximum(steps_ms, 1000)
+        # Where a ferry meets its own track of an hour before, the chains can swap.
+        leaps = len(speeds) and ((speeds > 3 * np.percentile(speeds, 90)) & (steps_m > _STILL_M)).any()
+        scores.append((int((steps_ms > _UNBROKEN_MS).sum()), float(steps_m.sum()), bool(leaps)))
     best, second = sorted(range(len(ways)), key=scores.__getitem__)[:2]
     # Two chains differ in length; one chain is as long in either pass, and only a break can tell.
     is_clear = scores[best][0] < scores[second][0] or scores[best][1] < scores[second][1] - _STILL_M
-    return ways[best][np.argsort(order)] if is_clear else np.nan
+    return ways[best][np.argsort(order)] if is_clear and not scores[best][2] else np.nan
 
 
 def _two_chains(xyz: np.ndarray, jump: int) -> np.ndarray | None:
