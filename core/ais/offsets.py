@@ -16,7 +16,8 @@ from .rows import Rows, join
 _MOST_LAG_MS = 600_000
 _JITTER_MS = 2000  # two stamps, each rounded to the second
 _MOST_RECEIVERS = 4
-_FEWEST_PAIRS = 5
+_FEWEST_PAIRS, _FEWEST_SHIPS = 5, 3
+_MUCH, _NEARLY_HALF = 0.12, 0.35  # pairs for each of a ship's rows; every report twice makes 0.5
 _LEAST_SHARE = 0.005  # of the sample. Real feeds repeat a stale position now and then.
 
 
@@ -36,11 +37,25 @@ def find_offsets(samples: Sequence[Rows], first_is_right: bool) -> Offsets:
     if any(late_ms):
         rows = replace(rows, time_ms=rows.time_ms - np.array(late_ms)[source])
         a, b = _steady_pairs(rows)
-    lag_ms = np.sort(rows.time_ms[b] - rows.time_ms[a])
-    lag_ms = lag_ms[lag_ms > 0]
-    alike = sorted(np.split(lag_ms, np.flatnonzero(np.diff(lag_ms) > _JITTER_MS) + 1), key=len, reverse=True)
-    common = [one for one in alike[:_MOST_RECEIVERS] if len(one) >= max(_FEWEST_PAIRS, _LEAST_SHARE * len(rows))]
+    lag_ms = rows.time_ms[b] - rows.time_ms[a]
+    order = np.flatnonzero(lag_ms > 0)[np.argsort(lag_ms[lag_ms > 0])]
+    alike = sorted(np.split(order, np.flatnonzero(np.diff(lag_ms[order]) > _JITTER_MS) + 1), key=len, reverse=True)
+    common = [
+        lag_ms[pairs]
+        for pairs in alike[:_MOST_RECEIVERS]
+        if _shows_a_receiver(rows.vessel[a[pairs]], lag_ms[pairs], rows)
+    ]
     return Offsets(late_ms, [Lag(*np.percentile(one, [1, 50, 99], method="nearest").tolist()) for one in common])
+
+
+def _shows_a_receiver(vessel_of_pair: np.ndarray, lag_ms: np.ndarray, sample: Rows) -> bool:
+    """A second receiver repeats several ships, or much of one. A slow GPS repeats a position for a second or two."""
+    fixes = np.bincount(sample.vessel)
+    pairs = np.bincount(vessel_of_pair, minlength=len(fixes))
+    often = pairs >= _FEWEST_PAIRS
+    share = _MUCH if (lag_ms > 2 * _JITTER_MS).any() else _NEARLY_HALF
+    is_shared = often.sum() >= _FEWEST_SHIPS or (often & (pairs >= share * fixes)).any()
+    return bool(is_shared and pairs.sum() >= _LEAST_SHARE * len(sample))
 
 
 def _steady_pairs(rows: Rows) -> tuple[np.ndarray, np.ndarray]:

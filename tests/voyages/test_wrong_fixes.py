@@ -132,6 +132,11 @@ def test_a_shuttle_that_repeats_its_positions_exactly_is_not_heard_twice(load, s
     assert load(sent(ship.rows)).dropped == {}
 
 
+def test_one_ships_slow_gps_is_no_second_receiver(load, real_data):
+    study = load(real_data / "seine" / "vernon-20160331.log.gz")
+    assert "clocks" not in study.summary and 100 < study.dropped["heard_twice"] < 300
+
+
 def test_a_seine_day_and_the_same_log_18_s_late(load, real_data):
     import gzip
     from datetime import datetime
