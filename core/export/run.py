@@ -62,9 +62,9 @@ def run(source: Path, area: Path | None, output: Path, settings: ExportSettings,
 def _wanted(layer: Layer, name: str, scope: Scope, route_ids: tuple[str, ...]) -> np.ndarray:
     """Whole rows: those that overlap the period and touch the area."""
 
-    def column(choice: Text, *fields: str) -> np.ndarray:
-        if found := [layer.fields[field] for field in fields if field in layer.fields]:
-            return np.asarray(found[0].to_numpy())
+    def field(choice: Text, *names: str) -> str:
+        if found := [one for one in names if one in layer.fields]:
+            return found[0]
         raise UserError(
             "The layer '{layer}' cannot be limited by {choice}: export it without.", layer=name, choice=choice
         )
@@ -73,13 +73,10 @@ def _wanted(layer: Layer, name: str, scope: Scope, route_ids: tuple[str, ...]) -
         ~shapely.is_empty(scope.area.part_of(layer.geometries)) if scope.area else np.ones(len(layer.geometries), bool)
     )
     if route_ids:
-        wanted &= np.isin(column(say("route"), "route_id").astype(str), route_ids)
+        wanted &= np.isin(layer.fields[field(say("route"), "route_id")].to_numpy().astype(str), route_ids)
     if scope.ship_types:
-        wanted &= scope.takes(column(say("ship type"), "ship_type"))
+        wanted &= scope.takes(layer.fields[field(say("ship type"), "ship_type")].to_numpy())
     if scope.period != Period():
-        ends = (
-            column(say("period"), end, "time").astype("datetime64[ms]").astype(float)
-            for end in ("start_time", "end_time")
-        )
-        wanted &= scope.period.overlaps(*(time_ms / 1000 for time_ms in ends))
+        ends_s = (layer.seconds(field(say("period"), end, "time")) for end in ("start_time", "end_time"))
+        wanted &= scope.period.overlaps(*ends_s)
     return np.asarray(wanted)
