@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ..geo.geodesy import KNOT_MS, to_xyz
+from ..geo.geodesy import KNOT_MS, magnitude, to_xyz
 from ..tracks.ranges import run_index
 from . import reasons
 from .echoes import Lag, without_echoes
@@ -123,8 +123,7 @@ class _Fixes:
         return np.asarray((np.diff(self.rows.vessel) == 0) & (np.diff(self.track) == 0))
 
     def metres(self, a: np.ndarray | slice, b: np.ndarray | slice) -> np.ndarray:
-        step = self.xyz[b] - self.xyz[a]
-        return np.asarray(np.sqrt(np.einsum("ij,ij->i", step, step)))
+        return magnitude(self.xyz[b] - self.xyz[a])
 
     def reachable(self, a: np.ndarray | slice, b: np.ndarray | slice) -> np.ndarray:
         seconds = (self.rows.time_ms[b] - self.rows.time_ms[a]) / 1000

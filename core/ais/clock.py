@@ -9,7 +9,7 @@ from ..geo.geodesy import to_xyz
 from .rows import Rows
 from .times import DAY_MS
 
-_QUARTER_MS = 900_000  # clocks change on the quarter hour
+QUARTER_MS = 900_000  # clocks change on the quarter hour
 _UNBROKEN_MS = 1_800_000
 _STILL_M = 300.0
 
@@ -19,11 +19,11 @@ def to_utc(wall_ms: np.ndarray, zone: tzinfo) -> tuple[np.ndarray, np.ndarray, n
 
     The meanings differ only in the hour that repeats when clocks go back.
     """
-    quarters, index = np.unique(wall_ms // _QUARTER_MS, return_inverse=True)
+    quarters, index = np.unique(wall_ms // QUARTER_MS, return_inverse=True)
     epoch = datetime(1970, 1, 1, tzinfo=zone)
 
     def offset_ms(shift: int, fold: int) -> np.ndarray:
-        walls = (epoch + timedelta(milliseconds=(quarter + shift) * _QUARTER_MS) for quarter in quarters.tolist())
+        walls = (epoch + timedelta(milliseconds=(quarter + shift) * QUARTER_MS) for quarter in quarters.tolist())
         offsets = [wall.replace(fold=fold).utcoffset() or timedelta() for wall in walls]
         return np.array([offset.total_seconds() * 1000 for offset in offsets])[index]
 
@@ -44,7 +44,7 @@ def in_second_pass(near_change: Rows, second_ms: np.ndarray) -> np.ndarray:
     for night in hours[np.diff(hours, prepend=-np.inf) > DAY_MS]:
         near = np.flatnonzero(np.abs(first_ms - night) < DAY_MS)
         rows = near[repeated[near]]
-        whole = _passes(first_ms[rows], slack_ms=_QUARTER_MS)
+        whole = _passes(first_ms[rows], slack_ms=QUARTER_MS)
         if whole is not None and len(np.intersect1d(vessel[rows][whole], vessel[rows][~whole])):
             result[rows] = whole
             continue

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..geo.geodesy import KNOT_MS, axes
+from ..geo.geodesy import KNOT_MS, axes, magnitude
 from ..tracks.rests import STOPPED_KN, UNDER_WAY_KN
 from .rows import Rows
 
@@ -26,9 +26,9 @@ def misplaced(rows: Rows, xyz: np.ndarray, joined: np.ndarray) -> np.ndarray:
     linked = joined & (seconds <= _LONGEST_LEG_S)
     step = (xyz[1:] - xyz[:-1]).astype(np.float32)
     velocity = step / np.maximum(seconds, 1)[:, None]
-    legs = _Legs(rows, xyz, seconds, np.append(linked, [False] * (_LONGEST_RUN + 1)), velocity, _length(velocity))
+    legs = _Legs(rows, xyz, seconds, np.append(linked, [False] * (_LONGEST_RUN + 1)), velocity, magnitude(velocity))
     # Such a run begins and ends at a kink in the track, which most fixes are not.
-    kink_m = _length(velocity[1:] - velocity[:-1]) * np.maximum(seconds[1:], seconds[:-1])
+    kink_m = magnitude(velocity[1:] - velocity[:-1]) * np.maximum(seconds[1:], seconds[:-1])
     is_kink = np.pad(linked[1:] & linked[:-1] & (kink_m > _LEAST_M), (1, _LONGEST_RUN))
     found, kinks = np.zeros(len(rows), bool), np.flatnonzero(is_kink)
     reports_motion = (rows.sog < STOPPED_KN) | ~np.isnan(rows.sog + rows.cog)
@@ -82,8 +82,8 @@ class _Legs:
     def unexplained(self, legs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each leg less what the speeds and courses at its ends account for, and how long that rest may honestly be."""
         a, b, seconds = self.reported(legs), self.reported(legs + 1), self.seconds[legs]
-        speed = np.maximum(_length(a), _length(b))
-        slack_m = np.maximum(_LEAST_M + _JITTER_S * speed, _BEND * speed * seconds) + _length(a - b) * seconds / 2
+        speed = np.maximum(magnitude(a), magnitude(b))
+        slack_m = np.maximum(_LEAST_M + _JITTER_S * speed, _BEND * speed * seconds) + magnitude(a - b) * seconds / 2
         rest = self.velocity[legs] * np.maximum(seconds, 1)[:, None] - (a + b) * seconds[:, None] / 2
         return rest, slack_m + self.rounding_m(legs)
 
@@ -100,7 +100,7 @@ class _Legs:
         after = clock_s.searchsorted(clock_s[b] + reach_s * (side >= 0), "right") - 1
         around, start, end = np.vstack([before, after, run[0]]), before[-1], after[-1]
         share = (clock_s[around] - clock_s[start]) / np.maximum(clock_s[end] - clock_s[start], 1)
-        off_m = _length(self.xyz[around] - self.xyz[start] - (self.xyz[end] - self.xyz[start]) * share[..., None])
+        off_m = magnitude(self.xyz[around] - self.xyz[start] - (self.xyz[end] - self.xyz[start]) * share[..., None])
         is_long = clock_s[a] - clock_s[start] + clock_s[end] - clock_s[b] > _LONG_REST_S - _LONGEST_LEG_S
         # Backing out to the next berth is a trip.
         most_m = np.where(np.isnan(self.rows.sog[a]), _BERTH_M / 2, _BERTH_M)
@@ -133,32 +133,32 @@ def _off_the_neighbours(legs: _Legs, first: np.ndarray, size: int) -> _Runs:
     time_ms, a, b = legs.rows.time_ms, first - 1, first + size
     span_s = np.maximum(time_ms[b] - time_ms[a], 1000) / 1000
     chord = (legs.xyz.take(b, axis=0) - legs.xyz.take(a, axis=0)) / span_s[:, None]
-    unsteady = np.maximum(*(_length(legs.velocity.take(outer, axis=0) - chord) for outer in legs.beside(first, size)))
+    unsteady = np.maximum(*(magnitude(legs.velocity.take(outer, axis=0) - chord) for outer in legs.beside(first, size)))
     slack_m = _LEAST_M + _JITTER_S * usual + 1.5 * unsteady * span_s + legs.rounding_m(a)
-    in_reach = np.flatnonzero((legs.speed[a] + _length(chord)) * legs.seconds[a] > slack_m)
+    in_reach = np.flatnonzero((legs.speed[a] + magnitude(chord)) * legs.seconds[a] > slack_m)
     first, a, usual, chord, slack_m = (values[in_reach] for values in (first, a, usual, chord, slack_m))
     members, own = first + np.arange(size)[:, None], a + np.arange(size + 1)[:, None]
     off = legs.xyz[members] - legs.xyz[a] - chord * ((time_ms[members] - time_ms[a]) / 1000)[..., None]
     # A ship that is merely early or late on its line may have called at a pier, or have times without seconds; not
     # so one that is otherwise on time to the second.
-    ahead = chord / np.maximum(_length(chord), 1e-9)[:, None]
+    ahead = chord / np.maximum(magnitude(chord), 1e-9)[:, None]
     goes_on = (np.einsum("...j,...j->...", legs.velocity[own], ahead) * legs.seconds[own] > -_LEAST_M / 3).all(axis=0)
     goes_on &= legs.speed[own].max(axis=0) < 2.5 * usual
     goes_on[goes_on] = ~legs.keeps_on(a[goes_on], first[goes_on] + size, members[:, goes_on])
     off -= ahead * (np.einsum("...j,...j->...", off, ahead) * goes_on)[..., None]
-    return first, _length(off) > slack_m
+    return first, magnitude(off) > slack_m
 
 
 def _off_the_reports(legs: _Legs, first: np.ndarray, size: int) -> _Runs:
     """The ship's own speeds and courses explain the legs around the run, and the way past it, but not the run."""
     first = first[legs.has_context(first, size)]
     entry, slack_m = legs.unexplained(first - 1)
-    suspect = _length(entry) > slack_m
+    suspect = magnitude(entry) > slack_m
     first, entry, slack_m = first[suspect], entry[suspect], slack_m[suspect]
     rests, slacks_m = zip(*(legs.unexplained(first + leg) for leg in range(size)), strict=True)
-    noise_m = np.maximum(*(_length(legs.unexplained(outer)[0]) for outer in legs.beside(first, size)))
-    *off_m, missed_m = _length(np.cumsum([entry, *rests], axis=0))
-    in_m, out_m = off_m[0], _length(rests[-1])
+    noise_m = np.maximum(*(magnitude(legs.unexplained(outer)[0]) for outer in legs.beside(first, size)))
+    *off_m, missed_m = magnitude(np.cumsum([entry, *rests], axis=0))
+    in_m, out_m = off_m[0], magnitude(rests[-1])
     is_run = (in_m > slack_m + 3 * noise_m) & (out_m > slacks_m[-1] + 3 * noise_m)
     is_run &= missed_m < 0.4 * np.minimum(in_m, out_m)
     return first, is_run & (np.array(off_m) > slack_m)
@@ -177,7 +177,7 @@ def _may_be_a_trip(legs: _Legs, first: np.ndarray, size: int) -> np.ndarray:
     if size == 1:
         return np.asarray(is_trip)
     # Several fixes with no speed are an excursion, unless they sail on alongside the track or leap to get there.
-    is_alongside = _length(legs.velocity[first] - legs.velocity[before]) < _BEND * legs.speed[before]
+    is_alongside = magnitude(legs.velocity[first] - legs.velocity[before]) < _BEND * legs.speed[before]
     dash = np.maximum(legs.speed[a], legs.speed[b - 1])
     keeps_pace = (legs.speed[first] > dash / 3) & (dash < 2 * _TRIP_MS) & ~keeps_on
     return np.asarray(
@@ -190,7 +190,7 @@ def _off_at_an_end(legs: _Legs, outermost: np.ndarray, inwards: int) -> np.ndarr
     chain = outermost + inwards * np.arange(_LONGEST_RUN + 3)[:, None]
     is_there = np.logical_and.accumulate(legs.linked.take(chain, mode="wrap"), axis=0)
     rest, slack_m = legs.unexplained(np.where(is_there, chain, outermost).ravel())
-    rest_m, slack_m = np.where(is_there, _length(rest).reshape(chain.shape), np.nan), slack_m.reshape(chain.shape)
+    rest_m, slack_m = np.where(is_there, magnitude(rest).reshape(chain.shape), np.nan), slack_m.reshape(chain.shape)
     found = []
     for size in range(1, _LONGEST_RUN + 1):
         is_run = rest_m[size - 1] > 1.5 * slack_m[size - 1] + 3 * rest_m[size : size + 3].max(axis=0)
@@ -205,13 +205,9 @@ def _off_at_an_end(legs: _Legs, outermost: np.ndarray, inwards: int) -> np.ndarr
         )
         # At rest, it may have come from a dock where it was also heard before the silence.
         beyond = (run[0] - inwards) % len(sog)
-        was_there = _length(legs.xyz[beyond] - legs.xyz[run[0]]) < _length(legs.xyz[beyond] - legs.xyz[inner])
+        was_there = magnitude(legs.xyz[beyond] - legs.xyz[run[0]]) < magnitude(legs.xyz[beyond] - legs.xyz[inner])
         was_there &= (legs.rows.vessel[beyond] == legs.rows.vessel[inner]) & (beyond == run[0] - inwards)
         found.append(
             run[:, is_off & (~is_slow | (legs.keeps_on(inner, inner, run, inwards) & ~was_there & (size == 1)))].ravel()
         )
     return np.concatenate(found)
-
-
-def _length(vectors: np.ndarray) -> np.ndarray:
-    return np.asarray(np.sqrt(np.einsum("...j,...j->...", vectors, vectors)))

@@ -244,8 +244,8 @@ class Reader:
         second = np.concatenate([second for _, second in self._near_clock_change])
         later = clock.in_second_pass(rows, second)
         self.dropped[reasons.REPEATED_HOUR] += int(np.isnan(later).sum())
-        quarters = np.column_stack([rows.time_ms, second])[np.isnan(later)] // 900_000
-        self.unsettled_ms = ((np.unique(quarters, axis=0) + np.array([0, 1])) * 900_000).tolist()
+        quarters = np.column_stack([rows.time_ms, second])[np.isnan(later)] // clock.QUARTER_MS
+        self.unsettled_ms = ((np.unique(quarters, axis=0) + np.array([0, 1])) * clock.QUARTER_MS).tolist()
         return replace(rows, time_ms=np.where(later == 1, second, rows.time_ms).astype(np.int64))[~np.isnan(later)]
 
 

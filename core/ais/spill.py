@@ -93,11 +93,7 @@ class Spill:
         )
 
     def heard(self) -> Heard:
-        return read_heard(self.folder).earlier_by(self.late_ms)
-
-
-def read_heard(folder: Path) -> Heard:
-    return Heard.from_table(read_arrow(folder / "heard"))
+        return Heard.from_table(read_arrow(self.folder / "heard")).earlier_by(self.late_ms)
 
 
 def spill_file(

@@ -50,11 +50,12 @@ class Step:
         """Its settings and, if it writes a file, leave to overwrite. That shapes no result, so none records it."""
         return self.settings.specs() + _Leave.specs() * any(port.kind == "new_file" for port in self.ports)
 
-    def inherits(self, adding: bool) -> list[str]:
-        """The settings that it takes from the study. Added files keep to its area and ship types, not to its period."""
-        return [
+    def inherits(self, held: Mapping[str, Any], adding: bool) -> dict[str, Any]:
+        """What it takes of the study's settings. Added files keep to its area and ship types, not to its period."""
+        names = [
             spec.name for spec in self.specs() if spec.inherited or (adding and spec.name in ("bbox", "ship_types"))
         ]
+        return {name: held[name] for name in names if name in held}
 
     def run(self, given: Mapping[str, Any], progress: Progress, **paths: Any) -> Outcome:
         """A setting that is not given has its default or, if it is inherited, the value that the study holds."""
@@ -62,8 +63,7 @@ class Step:
         with engine_module("guard").guarding(self, paths, _Leave.among(given).overwrite, progress):
             folder = paths["output"] if given.get("add") else paths.get("study")
             held = Study(folder).manifest()["settings"] if folder and Study(folder).manifest_path.is_file() else {}
-            inherited = {name: held[name] for name in self.inherits(bool(given.get("add"))) if name in held}
-            settings = self.settings.among(inherited | dict(given))
+            settings = self.settings.among(self.inherits(held, bool(given.get("add"))) | dict(given))
             outcome: Outcome = engine_module(self.module).run(**paths, settings=settings, progress=progress)
         return outcome
 

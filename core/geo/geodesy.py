@@ -30,6 +30,11 @@ def to_lonlat(xyz: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.degrees(np.arctan2(y, x)), np.degrees(phi)
 
 
+def magnitude(vectors: np.ndarray) -> np.ndarray:
+    """The length of each vector along the last axis."""
+    return np.asarray(np.sqrt(np.einsum("...j,...j->...", vectors, vectors)))
+
+
 def distance_m(lon1: ArrayLike, lat1: ArrayLike, lon2: ArrayLike, lat2: ArrayLike) -> np.ndarray:
     chord = np.linalg.norm(to_xyz(lon2, lat2) - to_xyz(lon1, lat1), axis=-1)
     return np.asarray(2 * RADIUS_M * np.arcsin(np.minimum(chord / (2 * RADIUS_M), 1.0)))

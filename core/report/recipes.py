@@ -76,7 +76,7 @@ def _marking(manifest: Manifest, coverage: Coverage) -> Iterator[Command]:
 def _recipe(step: Step, ports: list[str], record: Mapping[str, Any], held: Mapping[str, Any]) -> Command:
     """`held` are the study's settings, which the step inherits."""
     specs = [spec for spec in step.settings.specs() if spec.name not in ("add", "scheduler")]
-    inherited = {name: held[name] for name in step.inherits("--add" in ports) if name in held}
+    inherited = step.inherits(held, "--add" in ports)
     usual = step.settings.among(inherited).as_dict()
     values = step.settings.among(inherited | record["settings"]).as_dict() | {"area": record["settings"].get("area")}
     flags = [_flag(spec, values[spec.name]) for spec in specs if values[spec.name] != usual[spec.name]]

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..base.scope import LegSettings
 from ..base.words import Text, say
-from ..geo.geodesy import distance_m, knots, to_xyz
+from ..geo.geodesy import distance_m, knots, magnitude, to_xyz
 from .table import Tracks
 
 SPARSE_S = 45.0  # a longer leg can hide a touch at a dock
@@ -63,7 +63,7 @@ class Legs:
     @cached_property
     def metres(self) -> np.ndarray:
         step = np.diff(self.xyz, axis=0, append=self.xyz[-1:])
-        return np.where(self.joined, np.sqrt(np.einsum("ij,ij->i", step, step)), 0)
+        return np.where(self.joined, magnitude(step), 0)
 
     @cached_property
     def knots(self) -> np.ndarray:

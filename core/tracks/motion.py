@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..geo.geodesy import RADIUS_M, axes, knots, wrap_deg
+from ..geo.geodesy import RADIUS_M, axes, knots, magnitude, wrap_deg
 from .legs import Legs
 from .table import Tracks
 
@@ -133,7 +133,7 @@ def rates_of_change(tracks: Tracks) -> tuple[np.ndarray, np.ndarray]:
 
 def _length(step: np.ndarray) -> np.ndarray:
     """The way over the surface for each chord."""
-    chord = np.sqrt(np.einsum("ij,ij->i", step, step))
+    chord = magnitude(step)
     far = np.flatnonzero(chord > 10_000)
     chord[far] = 2 * RADIUS_M * np.arcsin(np.minimum(chord[far] / (2 * RADIUS_M), 1))
     return np.asarray(chord)
