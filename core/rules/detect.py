@@ -31,9 +31,8 @@ def as_candidates(scene: Scene, events: list[Event]) -> list[Event]:
         ):
             words = {"kind": kind.words, "evidence": own.why, "n": own.n_fixes}
             why = say("{kind} in the model's view ({evidence}, {n} fixes): a candidate until confirmed.", **words)
-            found.append(
-                replace(own, start_s=event.start_s, end_s=event.end_s, why=why, detector="model", score=event.score)
-            )
+            seen = {"start_s": event.start_s, "end_s": event.end_s, "score": event.score}
+            found.append(replace(own, why=why, doubt="model", detector="model", **seen))
     return found
 
 

@@ -7,6 +7,12 @@ from dataclasses import dataclass
 from ..base.words import say
 
 WAYS = {1: say("upbound"), -1: say("downbound")}
+DOUBTS = {
+    "unproved": say("The fixes make it likely, but do not prove it"),
+    "berthing": say("The ship was going to or from a berth"),
+    "model": say("Only the model sees it"),
+}
+"""Why an event is a candidate, which counts only once it is confirmed."""
 
 
 @dataclass(frozen=True)
@@ -18,12 +24,16 @@ class Event:
     other_mmsi: str = ""
     zone: str = ""
     value: float | None = None  # in its kind's unit
+    value_low: float | None = None  # where the value is an estimate, its range
+    value_high: float | None = None
     limit: float | None = None
     n_fixes: int = 0
     derived: bool = False  # the speeds come from positions
     berthing: bool = False  # a U-turn next to where the ship moors
     why: str = ""
-    detector: str = "rules"  # "model" for a candidate, "both" where the model agrees with the rules
+    doubt: str = ""  # a key of DOUBTS for a candidate
+    type_unknown: bool = False  # the zone exempts some types, and the ship's is not known
+    detector: str = "rules"  # "model" where only the model sees it, "both" where it agrees with the rules
     score: float | None = None
     fix: int = -1  # the fix of its scene at which the zone's rule binds the ship
 

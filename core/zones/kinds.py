@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from ..base.palette import BLUE, GREEN, ORANGE, RED
+from ..base.palette import BLUE, GREEN, INK, ORANGE, PINK, RED, SKY
 from ..base.words import say
-from .fields import MAXIMUM, MINIMUM, YES_NO, ZoneField
+from .fields import BEARING, MAXIMUM, MINIMUM, YES_NO, ZoneField
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Kind:
     plot: Literal["speed", "course", "gap_m"]  # the evidence to show first
     module: str
     fields: Sequence[ZoneField]
+    is_manoeuvre: bool = False  # it has no sharp start and end, and how long it took is no part of the charge
 
 
 _KINDS = [
@@ -64,6 +65,7 @@ _KINDS = [
         "course",
         "rules.kinds.u_turn",
         [ZoneField("no_turning", "No U-turns", YES_NO, "no U-turns")],
+        is_manoeuvre=True,
     ),
     Kind(
         "overtaking",
@@ -74,6 +76,37 @@ _KINDS = [
         "gap_m",
         "rules.kinds.overtaking",
         [ZoneField("no_passing", "No overtaking", YES_NO, "no overtaking")],
+        is_manoeuvre=True,
+    ),
+    Kind(
+        "wrong_way",
+        say("Wrong way"),
+        "Distance against the flow",
+        "m",
+        (PINK, "star", 4.6),
+        "course",
+        "rules.kinds.wrong_way",
+        [ZoneField("lane_deg", "Traffic flows towards (°)", BEARING, "traffic flows towards {value:g}°")],
+    ),
+    Kind(
+        "entry",
+        say("Entry"),
+        "Depth inside the zone",
+        "m",
+        (INK, "cross_fill", 3.6),
+        "speed",
+        "rules.kinds.entry",
+        [ZoneField("no_entry", "No entry", YES_NO, "no entry")],
+    ),
+    Kind(
+        "anchoring",
+        say("Anchoring"),
+        "Width of the swing",
+        "m",
+        (SKY, "pentagon", 3.6),
+        "speed",
+        "rules.kinds.anchoring",
+        [ZoneField("no_anchor", "No anchoring", YES_NO, "no anchoring")],
     ),
 ]
 KINDS = {kind.key: kind for kind in _KINDS}
