@@ -10,7 +10,7 @@ from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
 from .errors import UserError
-from .words import Text, say
+from .words import Text, joined, say
 
 DAY_S = 86_400
 _WRITTEN = re.compile(
@@ -84,7 +84,21 @@ def utc_text(time: str | float, with_seconds: bool = False) -> str:
 
 
 def duration_text(seconds: float) -> Text:
-    return say("{n:.0f} s", n=seconds) if seconds < 120 else say("{n:.0f} min", n=seconds / 60)
+    """To the second, so that it is the difference of the two times that stand beside it."""
+    hours, minutes, rest = round(seconds) // 3600, round(seconds) // 60 % 60, round(seconds) % 60
+    if round(seconds) < 120:
+        return say("{n} s", n=round(seconds))
+    parts = (say("{n} h", n=hours), hours), (say("{n} min", n=minutes), minutes), (say("{n} s", n=rest), rest)
+    return joined((words for words, n in parts if n), " ")
+
+
+def seconds_between(start_s: float, end_s: float) -> int:
+    """Between two times as they are written, without their fractions."""
+    return int(round(end_s, 3)) - int(round(start_s, 3))
+
+
+def time_of_day(time_s: float) -> str:
+    return utc_text(time_s, with_seconds=True)[11:]
 
 
 def span_text(seconds: float) -> Text:

@@ -12,7 +12,7 @@ from shapely.affinity import translate
 
 from ..base.errors import UserError
 from .dateline import Box, near, unwrapped
-from .geodesy import DEGREE_M
+from .geodesy import DEGREE_M, degree_sides_m, distance_m
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,21 @@ def covers(shape: shapely.Geometry, lon: np.ndarray, lat: np.ndarray) -> np.ndar
     for lap in [360] * (east >= 180) + [-360] * (west <= -180):
         inside |= shapely.intersects_xy(shape, lon + lap, lat)
     return np.asarray(inside)
+
+
+class Edge:
+    """The outline of an area, to measure from."""
+
+    def __init__(self, sides: np.ndarray) -> None:
+        """`sides` is indexed by side, by its start or end, and by longitude or latitude."""
+        self._middle, lat = (sides.min(axis=(0, 1)) + sides.max(axis=(0, 1))) / 2
+        self._scale = degree_sides_m(lat)
+        self._index = shapely.STRtree(shapely.linestrings(sides * self._scale))
+
+    def distance_m(self, lon: np.ndarray, lat: np.ndarray) -> np.ndarray:
+        points = shapely.points(np.column_stack([near(lon, self._middle), lat]) * self._scale)
+        shortest = shapely.shortest_line(self._index.geometries[self._index.nearest(points)], points)
+        return distance_m(lon, lat, *(shapely.get_coordinates(shortest)[::2] / self._scale).T)
 
 
 def middle_lon(shape: shapely.Geometry) -> float:

@@ -45,6 +45,18 @@ class Land:
         inland[rows] = True
         return inland
 
+    def is_near(self, lon: np.ndarray, lat: np.ndarray, metres: float) -> np.ndarray:
+        """Whether any land lies this close."""
+        close, ring = np.zeros(len(lon), bool), np.exp(1j * np.linspace(0, 2 * np.pi, 16, endpoint=False))
+        y = lat[:, None] + ring.imag * metres / DEGREE_M
+        x = lon[:, None] + ring.real * metres / DEGREE_M / np.cos(np.radians(y))
+        for tile, points in by_tile(x.ravel(), y.ravel()):
+            if tile in self.tiles:
+                rows = np.unique(points // len(ring))
+                discs = shapely.polygons(np.stack([near(x[rows], tile[0]), y[rows]], axis=-1))
+                close[rows] |= shapely.intersects(self.tiles[tile], discs)
+        return close
+
     def is_crossed(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
         """For straight lines between rows of longitude and latitude: whether each gets inland."""
         crossed = np.zeros(len(starts), bool)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..base.steps import engine_module
-from ..base.words import say
 from ..zones.kinds import KINDS
 from .events import Event
 from .scene import Scene
@@ -21,7 +20,7 @@ def find_events(scene: Scene) -> list[Event]:
 
 def as_candidates(scene: Scene, events: list[Event]) -> list[Event]:
     """Those of the model's events that break a rule of this zone, measured as the rules measure."""
-    found = []
+    found: dict[tuple[object, ...], Event] = {}
     for event in events:
         kind, fixes = KINDS[event.kind], scene.during(event.mmsi, event.start_s, event.end_s)
         if (
@@ -29,11 +28,9 @@ def as_candidates(scene: Scene, events: list[Event]) -> list[Event]:
             and kind in scene.zone.rules.kinds
             and (own := engine_module(kind.module).measure(scene, event, fixes))
         ):
-            words = {"kind": kind.words, "evidence": own.why, "n": own.n_fixes}
-            why = say("{kind} in the model's view ({evidence}, {n} fixes): a candidate until confirmed.", **words)
-            seen = {"start_s": event.start_s, "end_s": event.end_s, "score": event.score}
-            found.append(replace(own, why=why, doubt="model", detector="model", **seen))
-    return found
+            own = replace(own, doubt="model", detector="model", score=event.score)
+            found.setdefault((own.subject, own.start_s), own)
+    return list(found.values())
 
 
 def combine(found: list[Event], scores: Sequence[float | None], seen: list[Event]) -> list[Event]:

@@ -10,6 +10,7 @@ WAYS = {1: say("upbound"), -1: say("downbound")}
 DOUBTS = {
     "unproved": say("The fixes make it likely, but do not prove it"),
     "berthing": say("The ship was going to or from a berth"),
+    "status": say("The status that the ship reported may excuse it"),
     "model": say("Only the model sees it"),
 }
 """Why an event is a candidate, which counts only once it is confirmed."""

@@ -14,6 +14,7 @@ import pyarrow.dataset as ds
 from ..base.clock import Period
 from ..base.progress import SILENT, Progress
 from ..base.study import Study
+from ..land.making import land_of
 from ..tracks.reading import Traffic
 from ..tracks.table import Tracks, concatenate, read_tracks
 from ..zones.reading import Zone
@@ -34,13 +35,14 @@ def read_scenes(
     ships, asked = {ship["mmsi"]: ship for ship in traffic.vessels.to_pylist()}, traffic.scope.period
     periods = [one for one in _periods(traffic.study) if asked.overlaps(one.start_s - CONTEXT_S, one.end_s + OVERRUN_S)]
     progress(0, "Reading the fixes")
+    land = land_of(traffic.study, settings)
     parts = (around(traffic.within(part) if clipped else part, zones, settings) for part in read_tracks(traffic.study))
     margin_s = 2 * CONTEXT_S + max(2 * CONTEXT_S, 60 * settings.gap_min)
     batches = [concatenate(list(parts))] if periods == [Period()] else _by_period(parts, periods, margin_s)
     for number, (period, tracks) in enumerate(zip(periods, batches, strict=True)):
         for index, zone in enumerate(zones):
             progress(0.15 + 0.85 * (number + index / len(zones)) / len(periods), "Judging {zone}", zone=zone.rules.name)
-            yield replace(scene_of(tracks, zone, ships, settings), period=period)
+            yield replace(scene_of(tracks, zone, ships, settings, land), period=period)
 
 
 def _periods(study: Study) -> list[Period]:

@@ -27,22 +27,28 @@ class Reversals(NamedTuple):
     end: np.ndarray
     go: np.ndarray
 
+    def only(self, which: np.ndarray | slice) -> "Reversals":
+        return Reversals(*(column[which] for column in self))
 
-def find_reversals(legs: Legs, way: np.ndarray, turn_deg: float) -> Reversals:
-    """Every place where a ship's direction of travel reverses, unless the centreline shows it to be a bend."""
+
+def find_reversals(legs: Legs, way: np.ndarray, turn_deg: float, least_legs: int = 2) -> Reversals:
+    """Every place where a ship's direction of travel reverses, unless the centreline shows it to be a bend.
+
+    A run of one leg may be the way to a wild fix, or back from it.
+    """
     offsets = np.union1d(np.flatnonzero(~legs.observed) + 1, 0)
     marks = np.flatnonzero(strides(offsets, legs.xyz, _STRIDE_M))
     limit = np.cos(np.radians(turn_deg - _SET_DEG))
-    found = _reversals(np.searchsorted(marks, offsets), legs.tracks.time_s[marks], legs.xyz[marks], limit)
+    found = _reversals(np.searchsorted(marks, offsets), legs.tracks.time_s[marks], legs.xyz[marks], limit, least_legs)
     found = marks[found]
     # Round a bend, an upbound ship stays upbound.
     return Reversals(*found[way[found[:, 0]] * way[found[:, -1]] <= 0].T)
 
 
 @njit(cache=True)
-def _reversals(offsets: np.ndarray, time_s: np.ndarray, xyz: np.ndarray, max_cosine: float) -> np.ndarray:
+def _reversals(offsets: np.ndarray, time_s: np.ndarray, xyz: np.ndarray, max_cosine: float, legs: int) -> np.ndarray:
     """Rows as in `Reversals`. Of the overlapping ways to frame one reversal, the one closest to 180° is kept."""
-    come, go = _runs(offsets, time_s, xyz, -1), _runs(offsets, time_s, xyz, 1)
+    come, go = _runs(offsets, time_s, xyz, -1, legs), _runs(offsets, time_s, xyz, 1, legs)
     found = np.empty((len(xyz) // 2 + 1, 5), np.int64)
     count, best = 0, 0.0
     for run in range(len(offsets) - 1):
@@ -72,8 +78,8 @@ def _reversals(offsets: np.ndarray, time_s: np.ndarray, xyz: np.ndarray, max_cos
 
 
 @njit(cache=True)
-def _runs(offsets: np.ndarray, time_s: np.ndarray, xyz: np.ndarray, step: int) -> np.ndarray:
-    """For each point, the far end of a straight run of two legs or more that starts (or ends) there; else -1."""
+def _runs(offsets: np.ndarray, time_s: np.ndarray, xyz: np.ndarray, step: int, legs: int) -> np.ndarray:
+    """For each point, the far end of a straight run of so many legs or more that starts (or ends) there; else -1."""
     ends = np.full(len(xyz), -1, np.int64)
     for run in range(len(offsets) - 1):
         for i in range(offsets[run], offsets[run + 1]):
@@ -84,7 +90,7 @@ def _runs(offsets: np.ndarray, time_s: np.ndarray, xyz: np.ndarray, step: int) -
                 chord_m = gap(xyz, i, xyz, j)
                 if chord_m < _STRAIGHTNESS * path_m:
                     break
-                if chord_m >= RUN_M and abs(j - i) >= 2:
+                if chord_m >= RUN_M and abs(j - i) >= legs:
                     if chord_m >= _RUN_KN * KNOT_MS * abs(time_s[j] - time_s[i]):
                         ends[i] = j
                     break

@@ -10,10 +10,15 @@ from typing import Any
 import numpy as np
 from scipy.spatial import KDTree
 
-from ..base.clock import Period, find_zone
+from ..base.clock import Period, duration_text, find_zone, seconds_between, time_of_day
 from ..base.vessels import UNKNOWN_VESSEL, Vessel
+from ..base.words import Text, joined, say
+from ..geo.area import Edge
 from ..geo.dateline import near
 from ..geo.geodesy import wrap_deg
+from ..geo.land import Land
+from ..tracks.certainty import rounding_s
+from ..tracks.cuts import edge_of
 from ..tracks.legs import Legs
 from ..tracks.motion import judged_motion
 from ..tracks.ranges import chains
@@ -26,7 +31,9 @@ from .settings import RuleSettings
 
 CONTEXT_S = 1800  # what a ship did this long before and after tells a violation from berthing
 _ALONG_DEG = 60  # a ship farther off the waterway's direction is crossing it
-DEFAULT_RULES = RuleSettings()
+DEFAULT_RULES, _OPEN_WATER = RuleSettings(), Land()
+_ROUNDED = say("Times are known to the minute only.")
+_TYPE_UNKNOWN = say("The ship's type is unknown, so it may be exempt.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,9 +53,12 @@ class Scene:
     way: np.ndarray  # 1 upbound, -1 downbound, 0 crossing or unknown
     inside: np.ndarray
     in_season: np.ndarray
-    binding: np.ndarray  # inside, in season, outside berth areas, and a ship that the rules apply to
+    liable: np.ndarray  # in season, outside berth areas, and a ship that the rules apply to
+    binding: np.ndarray  # that, and inside
+    posted_kn: np.ndarray  # the speed limit for a liable ship that goes this way, also where it is outside; else NaN
     max_kn: np.ndarray  # NaN where no limit binds
     min_kn: np.ndarray
+    land: Land
     period: Period = field(default_factory=Period)  # in a large study, the time that this scene answers for
 
     @property
@@ -81,8 +91,16 @@ class Scene:
         return find_reversals(self.legs, self.way, self.settings.turn_deg)
 
     @cached_property
+    def likely_reversals(self) -> Reversals:
+        return find_reversals(self.legs, self.way, self.settings.turn_deg, least_legs=1)
+
+    @cached_property
     def calls(self) -> Calls:
         return Calls(self.legs, self.speed)
+
+    @cached_property
+    def edge(self) -> Edge:
+        return Edge(edge_of(self.zone.area))
 
     @cached_property
     def under_way(self) -> KDTree:
@@ -123,15 +141,30 @@ class Scene:
         first, last = int(time_s.searchsorted(start_s, "right")) - 1, int(time_s.searchsorted(end_s))
         return slice(run.start + max(first, 0), min(run.start + last + 1, run.stop))
 
-    def event(self, kind: str, fixes: slice, fix: int, value: float, limit: float, why: str, **more: Any) -> Event:
+    def time_of(self, fix: int) -> str:
+        return time_of_day(self.tracks.time_s[fix])
+
+    def duration_of(self, fixes: slice) -> Text:
+        return duration_text(seconds_between(*self.tracks.time_s[[fixes.start, fixes.stop - 1]]))
+
+    def event(
+        self, kind: str, fixes: slice, fix: int, value: float, limit: float | None, why: str, **more: Any
+    ) -> Event:
         """It lasts over these fixes, and the rule binds the ship at `fix`. `more` overrules any of the rest."""
         time_s, derived = self.tracks.time_s[fixes], bool(self.tracks.derived[fixes].any())
         usual = {"start_s": time_s[0], "end_s": time_s[-1], "n_fixes": len(time_s), "derived": derived, "fix": int(fix)}
+        usual["type_unknown"] = self.zone.rules.may_be_exempt(self.ship(self.mmsi(fix)))
+        remarks = [_ROUNDED] * bool(rounding_s(self.tracks, fixes)) + [_TYPE_UNKNOWN] * usual["type_unknown"]
+        why = joined([why, *remarks], " ") if remarks else why
         return Event(kind, self.mmsi(fix), zone=self.zone.rules.name, value=value, limit=limit, why=why, **usual | more)
 
 
 def scene_of(
-    tracks: Tracks, zone: Zone, ships: Mapping[str, Vessel] | None = None, settings: RuleSettings = DEFAULT_RULES
+    tracks: Tracks,
+    zone: Zone,
+    ships: Mapping[str, Vessel] | None = None,
+    settings: RuleSettings = DEFAULT_RULES,
+    land: Land = _OPEN_WATER,
 ) -> Scene:
     ships, rules = ships or {}, zone.rules
     tracks = around(tracks, [zone], settings)
@@ -139,9 +172,10 @@ def scene_of(
     speed, course = judged_motion(legs)
     inside, in_season = zone.contains(tracks.lon, tracks.lat), _in_season(zone, tracks.time_s)
     applies = np.array([not rules.excuse(ships.get(mmsi, UNKNOWN_VESSEL)) for mmsi in tracks.mmsi], bool)
-    binding = inside & in_season & np.repeat(applies, np.diff(tracks.offsets))
+    liable = in_season & np.repeat(applies, np.diff(tracks.offsets))
     if zone.berths:
-        binding &= ~zone.at_berth(tracks.lon, tracks.lat)
+        liable &= ~zone.at_berth(tracks.lon, tracks.lat)
+    binding = inside & liable
     off = np.abs(wrap_deg(course - zone.upstream.at(legs.xyz)))
     way = (off <= _ALONG_DEG).astype(np.int8) - (off >= 180 - _ALONG_DEG)
     # Indexed by way: crossing, up, down. A crossing ship has the more lenient of the two limits.
@@ -163,7 +197,10 @@ def scene_of(
         way=way,
         inside=inside,
         in_season=in_season,
+        liable=liable,
         binding=binding,
+        posted_kn=np.where(liable, highs[way], np.float32(np.nan)),
+        land=land,
         max_kn=np.where(binding, highs[way], np.float32(np.nan)),
         min_kn=np.where(binding, lows[way], np.float32(np.nan)),
     )
@@ -173,9 +210,9 @@ def around(tracks: Tracks, zones: list[Zone], settings: RuleSettings) -> Tracks:
     """The fixes within `CONTEXT_S` of a leg that may touch a zone, with a new run after each gap."""
     if len(tracks.time_s) == 0:
         return tracks
-    time_s, lat, joined = tracks.time_s, tracks.lat, Legs(tracks, settings).joined
-    next_lon = near(np.where(joined, np.roll(tracks.lon, -1), tracks.lon), tracks.lon)
-    next_lat = np.where(joined, np.roll(lat, -1), lat)
+    time_s, lat, is_joined = tracks.time_s, tracks.lat, Legs(tracks, settings).joined
+    next_lon = near(np.where(is_joined, np.roll(tracks.lon, -1), tracks.lon), tracks.lon)
+    next_lat = np.where(is_joined, np.roll(lat, -1), lat)
     low, high = np.minimum(lat, next_lat), np.maximum(lat, next_lat)
     touches = np.zeros(len(lat), bool)
     for zone in zones:
@@ -184,13 +221,13 @@ def around(tracks: Tracks, zones: list[Zone], settings: RuleSettings) -> Tracks:
         lon = zone.unwrap(tracks.lon[legs])
         other = lon + next_lon[legs] - tracks.lon[legs]
         touches[legs[(np.maximum(lon, other) >= west) & (np.minimum(lon, other) <= east)]] = True
-    touches[1:] |= (touches & joined)[:-1]
+    touches[1:] |= (touches & is_joined)[:-1]
     # On this clock, fixes that are not joined lie too far apart to be each other's context.
-    clock = np.cumsum(np.append(0, np.where(joined[:-1], np.diff(time_s), 2 * CONTEXT_S)))
+    clock = np.cumsum(np.append(0, np.where(is_joined[:-1], np.diff(time_s), 2 * CONTEXT_S)))
     since = clock - np.maximum.accumulate(np.where(touches, clock, -np.inf))
     until = np.minimum.accumulate(np.where(touches, clock, np.inf)[::-1])[::-1] - clock
     keep = np.minimum(since, until) <= CONTEXT_S
-    starts, stops = chains(keep, joined)
+    starts, stops = chains(keep, is_joined)
     if keep.all():
         mmsi = tracks.mmsi[np.searchsorted(tracks.offsets, starts, side="right") - 1]
         return replace(tracks, mmsi=mmsi, offsets=np.append(starts, len(keep)))

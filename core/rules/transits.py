@@ -9,15 +9,13 @@ import shapely
 
 from ..base.words import say
 from ..geo.area import covers
-from ..geo.geodesy import KNOT_MS
-from ..tracks.cuts import find_cuts, segments_of
+from ..tracks.cuts import edge_of, find_cuts
 from ..tracks.positions import between, degrees_at, place_at
 from ..tracks.ranges import chains, expand
-from ..tracks.rests import MOORED_M, STOPPED_KN, moored_legs
+from ..tracks.rests import passages
 from .scene import Scene
 
-_EXTENT_M = 300.0  # less than this between two moorings is jitter, or a swing at anchor
-_GRAZE_S = 60.0  # a ship that is back inside so soon has not left
+GRAZE_S = 60.0  # a ship that is back inside so soon has not left
 
 
 @dataclass(frozen=True)
@@ -51,12 +49,12 @@ class Transits:
 
 def find_transits(scene: Scene, area: shapely.Geometry) -> Transits:
     """`area` is the zone's, or a part of it."""
-    starts, stops = _sailing(scene)
+    starts, stops = passages(scene.legs, scene.speed)
     if len(starts) == 0 or not area.area:
         return Transits(np.empty(0), np.empty(0), np.empty(0, bool))
     sailing = np.zeros(len(scene.xyz), bool)
     sailing[expand(starts, stops - 1)[0]] = True
-    edge = find_cuts(scene.tracks, sailing, segments_of(shapely.get_rings(shapely.get_parts(area))))
+    edge = find_cuts(scene.tracks, sailing, edge_of(area))
     # Between two neighbouring cuts a ship is all inside or all outside.
     cuts = np.unique(np.concatenate([starts, stops - 1, (edge.leg + edge.share).round(7)]))
     middles = (cuts[:-1] + cuts[1:]) / 2
@@ -64,7 +62,7 @@ def find_transits(scene: Scene, area: shapely.Geometry) -> Transits:
     inside = (middles < stops[span] - 1) & covers(area, *degrees_at(scene.tracks, middles))
     start, end, span = cuts[:-1][inside], cuts[1:][inside], span[inside]
     time_s = scene.tracks.time_s
-    back_soon = (span[1:] == span[:-1]) & (between(time_s, start[1:]) - between(time_s, end[:-1]) <= _GRAZE_S)
+    back_soon = (span[1:] == span[:-1]) & (between(time_s, start[1:]) - between(time_s, end[:-1]) <= GRAZE_S)
     first, stop = chains(np.ones(len(start), bool), np.append(back_soon, False)[: len(start)])
     start, end, span = start[first], end[stop - 1], span[first]
     return Transits(start, end, (start > starts[span]) & (end < stops[span] - 1))
@@ -92,7 +90,9 @@ def statuses(scene: Scene, transits: Transits) -> tuple[np.ndarray, np.ndarray]:
     undirected = scene.zone.upstream.problem if rules.directional else ""
     measured = scene.binding & ~np.isnan(scene.speed)
     measured_s = count(scene.legs.seconds * (measured & np.roll(measured, -1) & scene.observed))
-    too_brief = (measured_s < scene.min_duration_s) & any(by_speed)
+    # A ship that is heard all the way through a short zone is judged by that passage.
+    is_passage = transits.whole & (measured_s > 0) & (count(measured) > 1) & (rules.min_dur_s is None)
+    too_brief = (measured_s < scene.min_duration_s) & ~is_passage & any(by_speed)
     unseen = count(~scene.observed, transits.start.astype(int), np.ceil(transits.end).astype(int)) > 0
     cases = [
         ("not_judged", not rules.kinds, say("the zone has no rule")),
@@ -104,6 +104,7 @@ def statuses(scene: Scene, transits: Transits) -> tuple[np.ndarray, np.ndarray]:
         ("not_judged", count(scene.binding) < 2, say("in a berth area")),
         ("not_judged", too_brief & all(by_speed), say("seen too briefly to judge speed")),
         ("partial", bool(undirected), undirected),
+        ("partial", bool(scene.zone.unread), say("a field of the zone was not understood")),
         ("partial", too_brief, say("seen too briefly to judge speed")),
         ("partial", unseen, say("gap in the fixes")),
         ("partial", count(~scene.in_season) > 0, say("partly out of season")),
@@ -113,16 +114,3 @@ def statuses(scene: Scene, transits: Transits) -> tuple[np.ndarray, np.ndarray]:
     for word, holds, why in reversed(cases):
         status, reason = np.where(holds, word, status), np.where(holds, why, reason)
     return status, reason
-
-
-def _sailing(scene: Scene) -> tuple[np.ndarray, np.ndarray]:
-    """The ranges of fixes between moorings."""
-    tracks, time_s = scene.tracks, scene.tracks.time_s
-    if len(time_s) == 0:
-        return np.empty(0, int), np.empty(0, int)
-    starts, stops = chains(np.ones(len(time_s), bool), scene.legs.joined & ~moored_legs(scene.legs))
-    extent_m = np.linalg.norm(np.maximum.reduceat(scene.xyz, starts) - np.minimum.reduceat(scene.xyz, starts), axis=1)
-    whole_run = np.isin(starts, tracks.offsets) & np.isin(stops, tracks.offsets)
-    brisk = extent_m >= np.maximum(2 * STOPPED_KN * KNOT_MS * (time_s[stops - 1] - time_s[starts]), MOORED_M / 2)
-    kept = (extent_m >= _EXTENT_M) | (whole_run & brisk)
-    return starts[kept], stops[kept]

@@ -18,12 +18,20 @@ from ..rules.events import Event
 from ..tracks.ranges import offsets_of
 from ..tracks.table import Tracks
 from . import scripts as library
+from .plays import Script
 from .receiver import Truth, hear
-from .scripts import Script
-from .waterway import HEARD_M, STEP_S, TIME_S, ZONE_M, Role, Stage, Waterway, harbour, river
+from .sea_scripts import BY_A_CLOSED_AREA, IN_A_LANE
+from .waterway import HEARD_M, STEP_S, TIME_S, ZONE_M, Role, Stage, Waterway, harbour, open_sea, river
 
 START_S = 1_717_200_000.0  # 2024-06-01 00:00 UTC
 _SLOT_S = 7200.0  # plays do not overlap, so nothing happens that was not planted
+Waters = Literal["river", "harbour", "lane", "closed"]
+_WATERS = {
+    "river": (river, library.PLANTED + library.NEAR_MISSES),
+    "harbour": (harbour, library.PLANTED + library.NEAR_MISSES),
+    "lane": (open_sea, IN_A_LANE),
+    "closed": (open_sea, BY_A_CLOSED_AREA),
+}
 
 
 @dataclass(frozen=True)
@@ -56,23 +64,23 @@ def simulate(
     seed: int = 0,
     *,
     rounds: int = 2,
-    waters: Literal["river", "harbour"] = "river",
+    waters: Waters = "river",
     interval_s: float = 10,
     rotation_deg: float = 0,
     origin: tuple[float, float] = (114.29, 30.55),
     noise_m: float = 3,
     lost: float = 0.05,
     positions_only: bool = False,
-    scripts: Sequence[Script] = library.PLANTED + library.NEAR_MISSES,
+    scripts: Sequence[Script] = (),
 ) -> Simulation:
-    """Play each script `rounds` times, in one zone that forbids passing and turning.
+    """Play each script `rounds` times, by default all that suit the waters, in one zone.
 
     The seed, rounds, waters and scripts fix the motion and the truth. The other arguments change only
     how it is heard, and where on Earth: `origin` is a longitude and latitude, rotation is clockwise.
     """
     rng, radio = np.random.default_rng([seed, 0]), np.random.default_rng([seed, 1])
-    water = {"river": river, "harbour": harbour}[waters](rng)
-    playable = [script for script in scripts if script is not library.underspeed or water.min_up_kn]
+    water, usual = _WATERS[waters][0](rng), _WATERS[waters][1]
+    playable = [script for script in scripts or usual if script is not library.underspeed or water.min_up_kn]
     heard, truth, script_of = [], [], {}
     for slot, script in enumerate(playable * rounds):
         ships, planted = _rehearse(script, water, rng)
@@ -85,7 +93,7 @@ def simulate(
             script_of[name] = script.__name__
             heard.append(hear(ship, zero_s, radio, interval_s, noise_m, lost, positions_only))
     tracks = _tracks(list(script_of), heard, origin, rotation_deg, positions_only)
-    return Simulation(tracks, *_zone(water, origin, rotation_deg), truth, script_of)
+    return Simulation(tracks, *_zone(waters, water, origin, rotation_deg), truth, script_of)
 
 
 def _rehearse(script: Script, water: Waterway, rng: Generator) -> tuple[list[Truth], list[tuple[str, int, Any]]]:
@@ -131,8 +139,10 @@ def _tracks(
     return Tracks(mmsi, offsets, fixes["time_s"], lon, lat, sog, cog, heading, np.full(len(lon), derived), voyage_id)
 
 
-def _zone(water: Waterway, origin: tuple[float, float], turn_deg: float) -> tuple[shapely.Polygon, dict[str, Any]]:
-    s, width_m = np.linspace(-ZONE_M, ZONE_M, 141), water.half_width_m + 30
+def _zone(
+    waters: Waters, water: Waterway, origin: tuple[float, float], turn_deg: float
+) -> tuple[shapely.Polygon, dict[str, Any]]:
+    s, width_m = np.linspace(-ZONE_M, ZONE_M, 141), water.zone_width_m
     lon, lat = _on_earth(np.concatenate([water.plane(s, -width_m), water.plane(s[::-1], width_m)]), origin, turn_deg)
     limits: dict[str, Any] = {"max_kn": water.max_up_kn}
     if water.min_up_kn:
@@ -140,7 +150,8 @@ def _zone(water: Waterway, origin: tuple[float, float], turn_deg: float) -> tupl
             name: getattr(water, name) for name in ("max_up_kn", "min_up_kn", "max_dn_kn")
         }
     polygon = shapely.Polygon(np.column_stack([origin[0] + wrap_deg(lon - origin[0]), lat]))
-    return polygon, {"name": "Simulated reach", **limits, "no_passing": 1, "no_turning": 1}
+    at_sea = {"lane": {"lane_deg": turn_deg % 360, "no_anchor": 1}, "closed": {"no_entry": 1}}
+    return polygon, {"name": "Simulated reach"} | at_sea.get(waters, limits | {"no_passing": 1, "no_turning": 1})
 
 
 def _on_earth(place: np.ndarray, origin: tuple[float, float], turn_deg: float) -> tuple[np.ndarray, np.ndarray]:

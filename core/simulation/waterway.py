@@ -28,6 +28,11 @@ class Waterway:
     max_dn_kn: float
     min_up_kn: float | None
 
+    @property
+    def zone_width_m(self) -> float:
+        """From the centreline to the zone's edge."""
+        return self.half_width_m + 30
+
     def limit_kn(self, way: int) -> float:
         return self.max_up_kn if way > 0 else self.max_dn_kn
 
@@ -50,6 +55,11 @@ def harbour(rng: np.random.Generator) -> Waterway:
     """A wide fairway with one limit for both ways and no least speed."""
     max_kn = float(rng.choice([10, 12, 15, 20]))
     return Waterway(*_meander(rng, rng.uniform(0.1, 0.5), 12_000), rng.uniform(350, 600), max_kn, max_kn, None)
+
+
+def open_sea(rng: np.random.Generator) -> Waterway:
+    """A straight strip of it. No ship there goes as fast as the limit."""
+    return Waterway(*_meander(rng, 0, 12_000), rng.uniform(500, 900), 16, 16, None)
 
 
 def _meander(rng: np.random.Generator, swing: float, wavelength_m: float) -> tuple[np.ndarray, np.ndarray]:

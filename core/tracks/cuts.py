@@ -29,6 +29,10 @@ def segments_of(lines: np.ndarray) -> np.ndarray:
     return np.stack([points[:-1][real], points[1:][real]], axis=1)
 
 
+def edge_of(area: shapely.Geometry) -> np.ndarray:
+    return segments_of(shapely.get_rings(shapely.get_parts(area)))
+
+
 def find_cuts(tracks: Tracks, wanted: np.ndarray, segments: np.ndarray) -> Cuts:
     """`wanted` marks the legs to test."""
     (west, south), (east, north) = segments.min(axis=(0, 1)), segments.max(axis=(0, 1))

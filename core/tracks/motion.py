@@ -14,6 +14,7 @@ from .table import Tracks
 # GPS noise and stamps rounded to the second swamp a speed taken over less than twice this.
 HALF_WINDOW_S = 30.0
 WINDOW_S = 2 * HALF_WINDOW_S
+ROUNDED_WINDOW_S = 6 * WINDOW_S  # where times lack their seconds
 _COURSE_M = 30  # positions closer than this give a worse course than the reported one
 
 
@@ -38,6 +39,10 @@ class Headway:
         back[dense + 1] = np.searchsorted(clock_ms, clock_ms[dense + 1] - half_ms)
         ahead[dense] = np.searchsorted(clock_ms, clock_ms[dense] + half_ms, side="right") - 1
         return cls(xyz, joined, back, ahead, clock_ms)
+
+    @classmethod
+    def along(cls, legs: Legs) -> Headway:
+        return cls.of(legs.joined[:-1], np.round(1000 * legs.tracks.time_s).astype(np.int64), legs.xyz)
 
     @cached_property
     def seconds(self) -> np.ndarray:
@@ -96,7 +101,7 @@ class Headway:
 def judged_motion(legs: Legs) -> tuple[np.ndarray, np.ndarray]:
     """Speeds and courses that are sound enough to judge a ship by. The runs hold no gap."""
     tracks, fixes, run = legs.tracks, np.arange(len(legs.xyz)), legs.tracks.run
-    headway = Headway.of(legs.joined[:-1], np.round(1000 * tracks.time_s).astype(np.int64), legs.xyz)
+    headway = Headway.along(legs)
     before, after = headway.window(fixes)
     # At the ends of a run the window is shifted, and so stays whole.
     clock_ms, window_ms = headway.clock_ms, int(1000 * WINDOW_S)
@@ -113,10 +118,21 @@ def judged_motion(legs: Legs) -> tuple[np.ndarray, np.ndarray]:
     east, north = (np.einsum("ij,ij->i", chord, axis) for axis in axes(tracks.lon, tracks.lat))
     chord_m = np.hypot(east, north)
     made_good = knots(chord_m, np.where(span_s >= WINDOW_S, span_s, np.nan))
+    if len(rounded := np.flatnonzero(tracks.derived & (tracks.resolution_s > 1))):
+        made_good[rounded] = _along_track_kn(headway, tracks.offsets, run[rounded], rounded)
     speed = np.where(tracks.derived | np.isnan(tracks.sog), made_good, tracks.sog)
     by_position = (chord_m >= _COURSE_M) | (np.isnan(tracks.cog) & (chord_m > 0))
     course = np.where(by_position, np.degrees(np.arctan2(east, north)) % 360, tracks.cog)
     return speed.astype(np.float32), course.astype(np.float32)
+
+
+def _along_track_kn(headway: Headway, offsets: np.ndarray, run: np.ndarray, fixes: np.ndarray) -> np.ndarray:
+    """Over the legs that reach half of `ROUNDED_WINDOW_S` to either side, or to the end of the run."""
+    clock_ms, half_ms = headway.clock_ms, int(500 * ROUNDED_WINDOW_S)
+    before = np.maximum(clock_ms.searchsorted(clock_ms[fixes] - half_ms, "right") - 1, offsets[run])
+    after = np.minimum(clock_ms.searchsorted(clock_ms[fixes] + half_ms), offsets[run + 1] - 1)
+    sailed_m, span_s = np.append(0, np.cumsum(headway.metres)), headway.seconds_between(before, after)
+    return knots(sailed_m[after] - sailed_m[before], np.where(span_s >= WINDOW_S, span_s, np.nan))
 
 
 def rates_of_change(tracks: Tracks) -> tuple[np.ndarray, np.ndarray]:

@@ -18,10 +18,12 @@ def near_pairs(xyz: np.ndarray, tick: np.ndarray, reach_m: float) -> np.ndarray:
 
 
 @njit(cache=True)
-def least_distance_m(time_s: np.ndarray, xyz: np.ndarray, other_s: np.ndarray, other_xyz: np.ndarray) -> float:
-    """Between two ships, each moving steadily from fix to fix, in the time that both are seen."""
+def closest_approach(
+    time_s: np.ndarray, xyz: np.ndarray, other_s: np.ndarray, other_xyz: np.ndarray
+) -> tuple[float, float]:
+    """In metres, and its time, of two ships that move steadily from fix to fix while both are seen."""
     now, end_s = max(time_s[0], other_s[0]), min(time_s[-1], other_s[-1])
-    least, before, i, j = np.inf, (np.nan, np.nan, np.nan), 0, 0
+    least, least_s, before, before_s, i, j = np.inf, now, (np.nan, np.nan, np.nan), now, 0, 0
     while True:
         while i + 2 < len(time_s) and time_s[i + 1] <= now:
             i += 1
@@ -30,11 +32,13 @@ def least_distance_m(time_s: np.ndarray, xyz: np.ndarray, other_s: np.ndarray, o
         gap = mix(on_leg(time_s, xyz, i, now), 1.0, on_leg(other_s, other_xyz, j, now), -1.0)
         if not np.isnan(before[0]):
             step = mix(gap, 1.0, before, -1.0)
-            nearest = mix(before, 1.0, step, min(max(-dot(before, step) / (dot(step, step) + 1e-9), 0.0), 1.0))
-            least = min(least, dot(nearest, nearest))
+            share = min(max(-dot(before, step) / (dot(step, step) + 1e-9), 0.0), 1.0)
+            nearest = mix(before, 1.0, step, share)
+            if dot(nearest, nearest) < least:
+                least, least_s = dot(nearest, nearest), before_s + share * (now - before_s)
         if now >= end_s:
-            return math.sqrt(min(least, dot(gap, gap)))
-        before, now = gap, min(time_s[i + 1], other_s[j + 1])
+            return math.sqrt(min(least, dot(gap, gap))), least_s
+        before, before_s, now = gap, now, min(time_s[i + 1], other_s[j + 1])
 
 
 @njit(cache=True)

@@ -1,19 +1,21 @@
 """When a ship is at rest. The answers differ because the questions do: a ferry's call ends a voyage, but no transit.
 
 halted_legs   ends a voyage
-moored_legs   ends a transit
+moored_legs   ends a transit, and `passages` are what lies between
 is_under_way  tells a crossing of a gate from a swing across it
-Calls         tells a call at a dock from a turn in the fairway
+Calls         tells a call at a dock from a turn in the fairway, and docking from being overtaken
 from_dock     is what the classifier has learnt of docks
 
 scipy and numba are imported where they are used: loading them would slow the import and the gates noticeably.
 """
 
+from functools import cached_property
+
 import numpy as np
 
-from ..geo.geodesy import KNOT_MS, wrap_deg
+from ..geo.geodesy import KNOT_MS, magnitude, wrap_deg
 from .legs import SPARSE_S, Legs
-from .motion import HALF_WINDOW_S, Headway
+from .motion import HALF_WINDOW_S, WINDOW_S, Headway
 from .ranges import Spans, chains
 from .table import Tracks
 
@@ -23,6 +25,7 @@ SWING_M = 1000.0  # wider than any ship's circle at anchor
 CALL_S = 120.0  # ferries dock for about three minutes
 DOCK_M = 150.0
 MOORED_M, _MOORED_S = 100.0, 600.0  # a ship that keeps this close for this long has ended its passage
+_PASSAGE_M = 300.0  # less than this between two moorings is jitter
 _DERIVED_KN = 4.0  # more than the jitter of a berthed ship makes of a speed taken from positions
 _DIP_DEPTH, _DIP_LEGS, _FLIP_M = 3.0, 3, 100.0
 _FAST_KN, _FAST_DERIVED_KN = 0.15, 0.3  # a ship that is made fast reports 0.0 or 0.1 kn; one that swings drifts
@@ -45,6 +48,21 @@ def moored_legs(legs: Legs) -> np.ndarray:
     return np.asarray(moored | ((legs.seconds >= _MOORED_S) & (legs.knots < STOPPED_KN)))
 
 
+def passages(legs: Legs, speed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The ranges of fixes that a ship sails between moorings. A swing at anchor is none."""
+    tracks, time_s = legs.tracks, legs.tracks.time_s
+    if len(time_s) == 0:
+        return np.empty(0, int), np.empty(0, int)
+    starts, stops = chains(np.ones(len(time_s), bool), legs.joined & ~moored_legs(legs))
+    extent_m = magnitude(np.maximum.reduceat(legs.xyz, starts) - np.minimum.reduceat(legs.xyz, starts))
+    whole_run = np.isin(starts, tracks.offsets) & np.isin(stops, tracks.offsets)
+    brisk = extent_m >= np.maximum(2 * STOPPED_KN * KNOT_MS * (time_s[stops - 1] - time_s[starts]), MOORED_M / 2)
+    steers = np.maximum.reduceat(np.fmin(speed, np.roll(speed, -1)) * legs.joined >= UNDER_WAY_KN, starts)
+    steers |= extent_m >= UNDER_WAY_KN * KNOT_MS * (time_s[stops - 1] - time_s[starts])
+    kept = (extent_m >= SWING_M) | (steers & (extent_m >= _PASSAGE_M)) | (whole_run & brisk)
+    return starts[kept], stops[kept]
+
+
 def from_dock(legs: Legs, speed: np.ndarray) -> np.ndarray:
     """From 0 at a fix where some ship has lain moored, to 1 far from any such place."""
     from scipy.spatial import KDTree
@@ -61,7 +79,7 @@ class Calls:
     def __init__(self, legs: Legs, speed: np.ndarray) -> None:
         from scipy.spatial import KDTree
 
-        self._xyz, tracks = legs.xyz, legs.tracks
+        self._legs, self._xyz, tracks = legs, legs.xyz, legs.tracks
         leg_s = np.where(legs.observed, legs.seconds, 0)
         stood = (leg_s > SPARSE_S) & (legs.knots < STOPPED_KN)
         starts, stops = chains((speed < STOPPED_KN) | stood | np.roll(stood, 1), legs.observed)
@@ -75,14 +93,29 @@ class Calls:
         at_most_s = tracks.time_s[after] - tracks.time_s[before]
         kept = share >= _FAST_SHARE
         self._starts, self._stops, self._at_most_s = starts[kept], stops[kept], at_most_s[kept]
-        seen_s = tracks.time_s[self._stops - 1] - tracks.time_s[self._starts]
+        self._seen_s = seen_s = tracks.time_s[self._stops - 1] - tracks.time_s[self._starts]
         self._docks = KDTree(np.unique(np.round(legs.xyz[self._starts[seen_s >= CALL_S]], -1), axis=0))
 
-    def longest_s(self, firsts: np.ndarray, lasts: np.ndarray) -> np.ndarray:
-        """The longest that a ship may have lain fast strictly between these fixes."""
+    def longest_s(self, firsts: np.ndarray, lasts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """How long a ship is seen to lie fast strictly between these fixes, and how long it may have."""
         low, high = np.searchsorted(self._starts, firsts, "right"), np.searchsorted(self._stops, lasts, "right")
-        longest = np.maximum.reduceat(np.append(self._at_most_s, 0), np.column_stack([low, high]).ravel())[::2]
-        return np.where(high > low, longest, 0)
+        bounds, spells_s = np.column_stack([low, high]).ravel(), (self._seen_s, self._at_most_s)
+        seen_s, at_most_s = (np.maximum.reduceat(np.append(one, 0), bounds)[::2] * (high > low) for one in spells_s)
+        return seen_s, at_most_s
+
+    @cached_property
+    def halts(self) -> np.ndarray:
+        """The fixes at which a ship halts, or between which it may have called at a dock unseen."""
+        legs, tracks = self._legs, self._legs.tracks
+        headway, reported_kn = Headway.along(legs), np.where(tracks.derived, np.nan, tracks.sog)
+        knots = headway.leg_knots()
+        halted = np.flatnonzero(halted_legs(headway, knots, reported_kn, STOPPED_KN) & headway.joined)
+        # A leg with time to spare for a call, at the speed that the ship makes nearby, and with an end at a dock.
+        long = np.flatnonzero(headway.seconds > CALL_S)
+        top_kn = np.fmax(*(_nearby(headway, knots, long, side)[0] for side in (-1, 1)))
+        long = long[headway.seconds[long] * (1 - knots[long] / np.maximum(top_kn, STOPPED_KN)) > WINDOW_S]
+        ends = np.concatenate([long, long + 1])
+        return np.unique(np.concatenate([halted, halted + 1, ends[self.to_dock_m(ends) <= DOCK_M]]))
 
     def to_dock_m(self, fixes: np.ndarray) -> np.ndarray:
         """How far these fixes are from the nearest place where any ship, at any time, has lain."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 import numpy as np
@@ -38,6 +38,7 @@ FIXES_SCHEMA = pa.schema(
     ]
 )
 """Each part of `fixes.parquet` holds whole vessels, sorted by mmsi, track and time."""
+NO_STATUS = 15  # AIS's own code for none
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,15 @@ class Tracks:
     heading: np.ndarray  # degrees; NaN where not sent
     derived: np.ndarray  # True where sog comes from the positions
     voyage_id: np.ndarray  # -1 outside a voyage
+    resolution_s: np.ndarray = field(default_factory=lambda: np.uint8(0))  # type: ignore[assignment]
+    resolution_m: np.ndarray = field(default_factory=lambda: np.uint16(0))  # type: ignore[assignment]
+    status: np.ndarray = field(default_factory=lambda: np.uint8(NO_STATUS))  # type: ignore[assignment]
+
+    def __post_init__(self) -> None:
+        """The last three are as in `FIXES_SCHEMA`. One value may stand for all fixes."""
+        for name in _PER_FIX[-3:]:
+            if np.ndim(value := getattr(self, name)) == 0:
+                object.__setattr__(self, name, np.full(len(self.time_s), value))
 
     def __len__(self) -> int:
         return len(self.mmsi)
@@ -84,7 +94,7 @@ class Tracks:
         return self.spans(changes[:-1][sailing], changes[1:][sailing])
 
 
-_PER_FIX = [field.name for field in fields(Tracks)][2:]
+_PER_FIX = [one.name for one in fields(Tracks)][2:]
 
 
 def concatenate(parts: list[Tracks]) -> Tracks:
@@ -108,12 +118,19 @@ def from_table(table: pa.Table) -> Tracks:
     names = table["mmsi"].combine_chunks().dictionary_encode()
     vessel, track = names.indices.to_numpy(), table["track"].to_numpy()
     starts = np.flatnonzero((np.diff(vessel, prepend=-1) != 0) | (np.diff(track, prepend=-1) != 0))
+    time_ms = table["time"].cast(pa.int64()).to_numpy()
+    if "status" in table.column_names:
+        about = {name: table[name].fill_null(0).to_numpy() for name in ("resolution_s", "resolution_m")}
+        about["status"] = table["status"].fill_null(NO_STATUS).to_numpy()
+    else:  # version 0.1.0 kept none of these, but times that lack their seconds show it themselves
+        about = {"resolution_s": np.uint8(0 if (time_ms % 60_000).any() else 60)}
     return Tracks(
         mmsi=names.dictionary.to_numpy(zero_copy_only=False)[vessel[starts]],
         offsets=np.append(starts, len(table)),
-        time_s=table["time"].cast(pa.int64()).to_numpy() / 1000,
+        time_s=time_ms / 1000,
         voyage_id=table["voyage_id"].fill_null(-1).to_numpy(),
         **{name: table[name].to_numpy() for name in ("lon", "lat", "sog", "cog", "heading", "derived")},
+        **about,
     )
 
 

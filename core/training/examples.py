@@ -73,13 +73,13 @@ def lessons(scene: Scene, labels: Labels, copies: int, limit: int, rng: Generato
 def passing_lessons(scene: Scene, limit: int, rng: Generator) -> Examples:
     """Overtakings are rare, so make more of real tracks by moving them in time."""
     zone = replace(scene.zone, rules=Rules(no_passing=True))
-    crowd = scene_of(crowded(scene.tracks, rng), zone, settings=scene.settings)
+    crowd = scene_of(crowded(scene.tracks, rng), zone, settings=scene.settings, land=scene.land)
     made = lessons(crowd, Labels(find_events(crowd)), 1, limit, rng)
     return replace(made, mmsi=np.array([name.rpartition(" ")[0] for name in made.mmsi], object))
 
 
 def with_tracks(scene: Scene, tracks: Tracks) -> Scene:
-    return scene_of(tracks, scene.zone, scene.ships, scene.settings)
+    return scene_of(tracks, scene.zone, scene.ships, scene.settings, scene.land)
 
 
 def examples(scene: Scene, labels: Labels, limit: int | None = None, rng: Generator | None = None) -> Examples:

@@ -15,7 +15,6 @@ from ..zones.kinds import KINDS
 from .review.witness import Witness
 
 _AROUND_S = 600
-_MAX_FIXES = 2000  # of one ship; a longer episode is thinned
 
 
 def write_evidence(path: Path, scene: Scene, events: Iterable[tuple[int, Event]]) -> None:
@@ -31,7 +30,7 @@ def write_evidence(path: Path, scene: Scene, events: Iterable[tuple[int, Event]]
 
 def _ships(scene: Scene, event: Event) -> list[Witness]:
     span = event.start_s - _AROUND_S, event.end_s + _AROUND_S
-    fixes = _thinned(scene.spanning(event.fix, *span))
+    fixes = scene.spanning(event.fix, *span)
     ship = _columns(scene, fixes)
     if limits := getattr(engine_module(KINDS[event.kind].module), "limits", None):
         ship["limit"] = _listed(limits(scene)[fixes], 2)
@@ -40,11 +39,7 @@ def _ships(scene: Scene, event: Event) -> list[Witness]:
     others, time_s = scene.spanning(then.start, *span), scene.tracks.time_s
     beside = [np.interp(time_s[fixes], time_s[others], axis, np.nan, np.nan) for axis in scene.xyz[others].T]
     ship["gap_m"] = _listed(np.linalg.norm(np.column_stack(beside) - scene.xyz[fixes], axis=1), 0)
-    return [ship, _columns(scene, _thinned(others))]
-
-
-def _thinned(fixes: slice) -> slice:
-    return slice(fixes.start, fixes.stop, (fixes.stop - fixes.start - 1) // _MAX_FIXES + 1)
+    return [ship, _columns(scene, others)]
 
 
 def _columns(scene: Scene, fixes: slice) -> Witness:
@@ -56,6 +51,7 @@ def _columns(scene: Scene, fixes: slice) -> Witness:
         "lat": tracks.lat[fixes].round(6).tolist(),
         "speed": _listed(scene.speed[fixes], 1),
         "course": _listed(scene.course[fixes], 0),
+        "heading": _listed(tracks.heading[fixes], 0),
     }
 
 

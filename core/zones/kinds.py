@@ -101,7 +101,7 @@ _KINDS = [
     Kind(
         "anchoring",
         say("Anchoring"),
-        "Width of the swing",
+        "Reach of the swing",
         "m",
         (SKY, "pentagon", 3.6),
         "speed",

@@ -1,50 +1,54 @@
 """Overtaking: two ships under way whose order along their direction of travel swaps."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
-from ...base.clock import duration_text
-from ...base.words import say
-from ...tracks.legs import UNHEARD_S, is_observed
-from ...tracks.motion import WINDOW_S
-from ...tracks.pairs import least_distance_m, near_pairs
-from ...tracks.positions import degrees_at, place_at
+from ...base.clock import duration_text, seconds_between
+from ...base.words import Text, say
+from ...geo.geodesy import KNOT_MS
+from ...tracks.certainty import GPS_M, rounding_s, slack_m, stray_m
+from ...tracks.legs import CALL_HIDDEN_S, UNHEARD_S, is_observed
+from ...tracks.pairs import closest_approach, near_pairs
+from ...tracks.positions import between, degrees_at, place_at
 from ...tracks.ranges import expand
 from ..events import Event
-from ..scene import Scene
-from .passing import TICK_S, passes
+from ..scene import CONTEXT_S, Scene
+from .passing import TICK_S, Ships, passes, seen_clear
 
+DOCKING_M, _DOCKING_S = 500.0, 420.0  # a ship this close to its own halt is slowing for it, or gathering way
 _BATCH = 100_000  # positions in one index
 _CLOSING_MS = 15.0  # no ship gains on another faster than this
 
 
 def detect(scene: Scene) -> list[Event]:
-    settings, tracks, legs = scene.settings, scene.tracks, scene.legs
+    settings, legs = scene.settings, scene.legs
     known = (legs.observed & is_observed(legs.seconds, legs.metres, UNHEARD_S)) | _steady(scene)
-    ships = (tracks.offsets, tracks.time_s, scene.xyz, scene.speed, known)
+    ships = _ships(scene, known)
     events: dict[tuple[str, str, float], Event] = {}
     for pairs, tick_s in _neighbours(scene, known):
         rows = passes(ships, pairs, tick_s, settings.abeam_m, settings.clear_m, settings.under_way_kn)
-        for run, other, start_s, pass_s, end_s in rows:
-            if event := _event(scene, int(run), int(other), start_s, pass_s, end_s):
-                events.setdefault((event.mmsi, event.other_mmsi, start_s), event)
+        for run, other, *times_s in rows:
+            if event := _event(scene, ships, int(run), int(other), *times_s):
+                events.setdefault((event.mmsi, event.other_mmsi, event.start_s), event)
     return list(events.values())
 
 
 def measure(scene: Scene, event: Event, fixes: slice) -> Event | None:
-    fix = round(float(place_at(scene.tracks, fixes, (event.start_s + event.end_s) / 2)))
-    others, limit = scene.during(event.other_mmsi, event.start_s, event.end_s), scene.settings.abeam_m
-    if not (others and scene.binding[fix]) or (closest := round(_closest_m(scene, fixes, others))) > limit:
+    """As the rules, but over any leg, and with one fix of each ship clear on either side."""
+    if not (others := scene.during(event.other_mmsi, event.start_s, event.end_s)):
         return None
-    why = say("about {closest} m from {other} at the closest", closest=closest, other=event.other_mmsi)
-    return scene.event("overtaking", fixes, fix, closest, limit, why, other_mmsi=event.other_mmsi)
+    ships, settings = _ships(scene, scene.legs.joined), scene.settings
+    tick_s = np.arange(event.start_s, event.end_s + TICK_S, TICK_S)
+    pairs = np.tile(scene.run[[fixes.start, others.start]].astype(np.int64), (len(tick_s), 1))
+    rows = passes(ships, pairs, tick_s, settings.abeam_m, settings.clear_m / 2, settings.under_way_kn)
+    found = (_event(scene, ships, int(a), int(b), *times_s) for a, b, *times_s in rows if a == pairs[0, 0])
+    return next(filter(None, found), None)
 
 
-def _closest_m(scene: Scene, fixes: slice, others: slice) -> float:
-    return least_distance_m(
-        scene.tracks.time_s[fixes], scene.xyz[fixes], scene.tracks.time_s[others], scene.xyz[others]
-    )
+def _ships(scene: Scene, known: np.ndarray) -> Ships:
+    return scene.tracks.offsets, scene.tracks.time_s, scene.xyz, scene.speed, known
 
 
 def _steady(scene: Scene) -> np.ndarray:
@@ -76,42 +80,87 @@ def _neighbours(scene: Scene, known: np.ndarray) -> Iterator[tuple[np.ndarray, n
         yield scene.run[leg[pairs]].astype(np.int64), tick_s[pairs[:, 0]]
 
 
-def _event(scene: Scene, run: int, other: int, start_s: float, pass_s: float, end_s: float) -> Event | None:
-    tracks = scene.tracks
+def _event(
+    scene: Scene, ships: Ships, run: int, other: int, start_s: float, pass_s: float, end_s: float
+) -> Event | None:
+    tracks, settings = scene.tracks, scene.settings
     mmsi, other_mmsi = str(tracks.mmsi[run]), str(tracks.mmsi[other])
-    abeam = scene.spanning(tracks.offsets[run], pass_s, pass_s)
-    if mmsi == other_mmsi or (fix := _binding_fix(scene, abeam, pass_s)) < 0:
+    both = fixes, others = tuple(scene.spanning(tracks.offsets[ship], start_s, end_s) for ship in (run, other))
+    if mmsi == other_mmsi or not _binds(scene, fixes, [pass_s]) or _is_docking(scene, others, start_s, pass_s, end_s):
         return None
-    fixes, others = (scene.spanning(tracks.offsets[ship], start_s, end_s) for ship in (run, other))
-    closest = round(_closest_m(scene, fixes, others))
-    speed, other_speed = (np.interp(pass_s, tracks.time_s[ship], scene.speed[ship]) for ship in (fixes, others))
+    # Times without seconds may put a ship a minute's run ahead of where it was.
+    speeds = [scene.speed[ship][np.isfinite(scene.speed[ship])] for ship in both]
+    off_m = [slack_m(tracks, ship) - GPS_M for ship in both]
+    shift_m = max(rounding_s(tracks, ship) * KNOT_MS * one.max() for ship, one in zip(both, speeds, strict=True))
+
+    def is_clear(more_m: float) -> bool:
+        margins = settings.clear_m + more_m, settings.under_way_kn
+        return not more_m or not any(np.isnan(seen_clear(ships, run, other, pass_s, way, *margins)) for way in (-1, 1))
+
+    unsure_m = max(*off_m, 0) + shift_m if max(*off_m, shift_m) > GPS_M else 0.0
+    if not is_clear(unsure_m / 2):
+        return None
+    closest_m, closest_s = closest_approach(*(one[ship] for ship in both for one in (tracks.time_s, scene.xyz)))
+    strays_m = [float(stray_m(scene.legs, place_at(tracks, ship, [closest_s]))[0]) for ship in both]
+    within_m = math.hypot(*strays_m) + GPS_M + max(off_m)
+    closest, low, high = round(closest_m), math.floor(max(closest_m - within_m, 0)), math.ceil(closest_m + within_m)
+    gain_ms = max(KNOT_MS * (speeds[0].mean() - speeds[1].mean()), 0.25)
+    late_s = min((math.hypot(*strays_m) + unsure_m) / gain_ms, CONTEXT_S)
+    is_proved = (
+        is_clear(unsure_m)
+        and high <= settings.abeam_m
+        and _binds(scene, scene.run_of(fixes.start), [pass_s - late_s, pass_s + late_s])
+        and not any(_is_unheard(scene, ship, pass_s) for ship in both)
+    )
     why = say(
-        "Came from astern of {other} and drew ahead within {time}, {closest} m apart "
-        "at the closest, at {speed:.1f} kn against {other_speed:.1f} kn, where overtaking is forbidden.",
+        "Came from astern of {other} and drew ahead within {time}, where overtaking is forbidden. Its fixes show "
+        "{speeds} against {other_speeds}. Between fixes, the closest distance is estimated at {closest} m, "
+        "at the least {low} and at the most {high}.",
         other=other_mmsi,
-        time=duration_text(end_s - start_s),
+        time=duration_text(seconds_between(start_s, end_s)),
+        speeds=_speeds(speeds[0]),
+        other_speeds=_speeds(speeds[1]),
         closest=closest,
-        speed=speed,
-        other_speed=other_speed,
+        low=low,
+        high=high,
     )
-    if (silent_s := max(np.diff(tracks.time_s[ship]).max() for ship in (fixes, others))) > 2 * WINDOW_S:
-        why = say(
-            "{why} The distance is an estimate: fixes are up to {time} apart.", why=why, time=duration_text(silent_s)
-        )
-    both = np.r_[fixes, others]
-    pair = {"other_mmsi": other_mmsi, "n_fixes": len(both), "derived": bool(tracks.derived[both].any())}
+    abeam, every = scene.spanning(fixes.start, pass_s, pass_s), np.r_[fixes, others]
+    more = {"other_mmsi": other_mmsi, "n_fixes": len(every), "derived": bool(tracks.derived[every].any())}
+    more |= {"start_s": start_s, "end_s": end_s, "value_low": low, "value_high": high}
+    fix = abeam.start + int(np.argmax(scene.binding[abeam]))
     return scene.event(
-        "overtaking", fixes, fix, closest, scene.settings.abeam_m, why, start_s=start_s, end_s=end_s, **pair
+        "overtaking", fixes, fix, closest, settings.abeam_m, why, doubt="unproved" * (not is_proved), **more
     )
 
 
-def _binding_fix(scene: Scene, abeam: slice, pass_s: float) -> int:
-    """A fix next to the moment of passing, if the rule binds the overtaker at that moment; else -1."""
-    tracks, binding = scene.tracks, scene.binding[abeam]
-    if not binding.any():
-        return -1
-    if not binding.all():
-        lon, lat = degrees_at(tracks, place_at(tracks, abeam, [pass_s]))
-        if not scene.zone.contains(lon, lat)[0] or scene.zone.at_berth(lon, lat)[0]:
-            return -1
-    return int(abeam.start + np.argmax(binding))
+def _speeds(speeds: np.ndarray) -> Text:
+    low, high = (round(float(one), 1) for one in (speeds.min(), speeds.max()))
+    return say("{low:g} to {high:g} kn", low=low, high=high) if low < high else say("{speed:g} kn", speed=low)
+
+
+def _binds(scene: Scene, fixes: slice, times_s: list[float]) -> bool:
+    """Whether the rule binds the ship at all these times."""
+    where = place_at(scene.tracks, fixes, times_s)
+    low, high = np.floor(where).astype(int), np.ceil(where).astype(int)
+    if (scene.binding[low] & scene.binding[high]).all():
+        return True
+    lon, lat = degrees_at(scene.tracks, where)
+    is_beside = scene.binding[low] | scene.binding[high]
+    return bool((is_beside & scene.zone.contains(lon, lat) & ~scene.zone.at_berth(lon, lat)).all())
+
+
+def _is_docking(scene: Scene, fixes: slice, start_s: float, pass_s: float, end_s: float) -> bool:
+    """Whether a ship halts while it is passed, or is passed close before or after a halt."""
+    run, halts = scene.run_of(fixes.start), scene.calls.halts
+    halts = halts[slice(*halts.searchsorted([run.start, run.stop]))]
+    time_s, sailed_m = scene.tracks.time_s[halts], between(scene.sailed_m, place_at(scene.tracks, fixes, [pass_s]))
+    is_close = (np.abs(scene.sailed_m[halts] - sailed_m) <= DOCKING_M) & (np.abs(time_s - pass_s) <= _DOCKING_S)
+    return bool((is_close | ((time_s >= start_s) & (time_s <= end_s))).any())
+
+
+def _is_unheard(scene: Scene, fixes: slice, pass_s: float) -> bool:
+    """Whether the leg on which the ship passes is not the way that it went, or could hide a stop."""
+    tracks, leg = scene.tracks, min(int(place_at(scene.tracks, fixes, pass_s)), fixes.stop - 2)
+    ends = np.column_stack([tracks.lon[leg : leg + 2], tracks.lat[leg : leg + 2]])
+    hides_stop = tracks.derived[leg] and tracks.time_s[leg + 1] - tracks.time_s[leg] > CALL_HIDDEN_S
+    return bool(hides_stop or (scene.legs.metres[leg] > DOCKING_M and scene.land.is_crossed(ends[:1], ends[1:])[0]))

@@ -39,8 +39,8 @@ def passes(
             early, late = (middle, late) if _relative(ships, a, b, middle)[0] < 0 else (early, middle)
         _, across, same_way, least_kn = _relative(ships, a, b, late)
         if across <= abeam_m and same_way >= _SAME_WAY and least_kn >= under_way_kn:
-            start_s = _clear(ships, a, b, late, -1, clear_m, under_way_kn)
-            end_s = _clear(ships, a, b, late, 1, clear_m, under_way_kn)
+            start_s = seen_clear(ships, a, b, late, -1, clear_m, under_way_kn)
+            end_s = seen_clear(ships, a, b, late, 1, clear_m, under_way_kn)
             if not np.isnan(start_s + end_s):
                 row, count = rows[count], count + 1
                 row[0], row[1], row[2], row[3], row[4] = a, b, start_s, late, end_s
@@ -48,7 +48,7 @@ def passes(
 
 
 @njit(cache=True)
-def _clear(ships: Ships, a: int, b: int, pass_s: float, step: int, clear_m: float, under_way_kn: float) -> float:
+def seen_clear(ships: Ships, a: int, b: int, pass_s: float, step: int, clear_m: float, under_way_kn: float) -> float:
     """Going from fix to fix after `pass_s` (or before), when a fix of each ship has shown `a` clear ahead (or astern).
 
     It must be clear at two fixes of each ship, or plainly so at one of each: one bad position proves nothing.

@@ -1,19 +1,24 @@
 """U-turns, told from bends, dock calls and going astern."""
 
+from typing import NamedTuple
+
 import numpy as np
 import shapely
 
-from ...base.clock import duration_text
 from ...base.words import say
 from ...geo.distances import gap
-from ...geo.geodesy import KNOT_MS, wrap_deg
-from ...tracks.legs import CALL_HIDDEN_S, SPARSE_S
-from ...tracks.positions import place_at
+from ...geo.geodesy import KNOT_MS, bearing_deg, magnitude, wrap_deg
+from ...tracks.certainty import GPS_M, slack_m
+from ...tracks.legs import CALL_HIDDEN_S, SPARSE_S, UNHEARD_S
 from ...tracks.rests import CALL_S, DOCK_M, STOPPED_KN
 from ..events import Event
-from ..reversals import RUN_M
+from ..reversals import RUN_M, Reversals
 from ..scene import CONTEXT_S, Scene
 
+_FAST_S = 40.0  # a ship that neither drifts nor swings for this long is not turning
+_SHORE_M = 60.0
+_COARSE_DEG = 5.0
+_COURSES = say("It made good {before:03}° from {a} to {b}, and {after:03}° from {c} to {d} UTC.")
 _TIGHT_M = 150.0  # no navigable bend is this narrow, so the speed need not fall
 _OPEN_M = 400.0
 _STRAIGHT_REACH_DEG = 45.0
@@ -23,64 +28,97 @@ _BERTHING_M = 1500.0
 
 
 def detect(scene: Scene) -> list[Event]:
-    time_s = scene.tracks.time_s
-    come, begin, apex, end, go = scene.reversals
+    time_s, turns = scene.tracks.time_s, scene.reversals
+    turns = turns.only(scene.no_turning[turns.apex])
+    come, _, apex, _, go = turns
     # The wait at a dock may come before the turn, as when a ferry backs off and then swings.
-    rest_s = scene.calls.longest_s(come, go)
-    # A long leg at the apex can hide a whole call, at any dock within its reach.
-    leg_s, leg_m = (np.maximum(v[apex + 1] - v[apex], v[apex] - v[apex - 1]) for v in (time_s, scene.sailed_m))
-    # Reported speeds show a call that spans a fix; speeds from sparse positions show only a dip.
-    dips = scene.tracks.derived[apex] & (time_s[go] - time_s[come] > SPARSE_S * (go - come))
-    sparse = dips | (leg_s > CALL_S)
-    at_dock = scene.calls.to_dock_m(apex) <= DOCK_M + np.where(leg_s > CALL_S, leg_m / 2, 0)
-    called = (rest_s >= CALL_S) | (leg_s > CALL_HIDDEN_S) | (at_dock & (sparse | (rest_s > SPARSE_S)))
-    angle, events = _angle_deg(scene, come, begin, end, go), []
-    for i in np.flatnonzero(scene.no_turning[apex] & ~called & (angle >= scene.settings.turn_deg)):
-        fixes = _turn(scene, come[i], begin[i], apex[i], end[i], go[i])
-        least_kn = float(np.fmin.reduce(_speeds(scene, fixes)))
-        if not _is_bend(scene, come[i], begin[i], end[i], go[i], least_kn):
-            berthing, degrees = _moors_near(scene, fixes, apex[i]), round(angle[i])
-            why = say(
-                "Turned about by {angle}° within {time}, at down to {speed:.1f} kn, where turning is forbidden{berth}.",
-                angle=degrees,
-                time=duration_text(np.ptp(time_s[fixes])),
-                speed=least_kn,
-                berth=say("; the ship was going to or from a berth") if berthing else "",
-            )
-            events.append(
-                scene.event("u_turn", fixes, apex[i], degrees, scene.settings.turn_deg, why, berthing=berthing)
-            )
-    return events
+    rest_s, leg_s = scene.calls.longest_s(come, go)[1], _longest_leg(time_s, apex)
+    events = []
+    for turn in zip(*turns.only((rest_s < CALL_S) & (leg_s <= CALL_HIDDEN_S) & ~_calls(scene, turns)), strict=True):
+        fixes = _fixes_of(scene, Turn(*turn))
+        if not _may_be_bend(scene, Turn(*turn), float(np.fmin.reduce(_speeds(scene, fixes)))):
+            events.append(_event(scene, Turn(*turn)))
+    return list(filter(None, events))
 
 
 def measure(scene: Scene, event: Event, fixes: slice) -> Event | None:
-    """The widest angle between a run into any of these fixes and a run out of a later one."""
-    apex, run = (
-        round(float(place_at(scene.tracks, fixes, (event.start_s + event.end_s) / 2))),
-        scene.run_of(fixes.start),
+    """Without the rules' demand that no leg could hide a call or a bend."""
+    time_s, run, turns = scene.tracks.time_s, scene.run_of(fixes.start), scene.likely_reversals
+    turns = turns.only(slice(*turns.apex.searchsorted([run.start, run.stop])))
+    turns = turns.only((turns.begin < fixes.stop) & (turns.end >= fixes.start) & scene.no_turning[turns.apex])
+    turns = turns.only(~_calls(scene, turns) & (_longest_leg(time_s, turns.apex) <= UNHEARD_S))
+    return next(filter(None, (_event(scene, Turn(*turn)) for turn in zip(*turns, strict=True))), None)
+
+
+class Turn(NamedTuple):
+    """One of `Reversals`."""
+
+    come: int
+    begin: int
+    apex: int
+    end: int
+    go: int
+
+
+def _longest_leg(totals: np.ndarray, fixes: np.ndarray) -> np.ndarray:
+    return np.asarray(np.maximum(totals[fixes + 1] - totals[fixes], totals[fixes] - totals[fixes - 1]))
+
+
+def _calls(scene: Scene, turns: Reversals) -> np.ndarray:
+    """Whether the ship is seen to lie fast, or may have where ships do or by the shore."""
+    tracks, (come, _, apex, _, go) = scene.tracks, turns
+    (seen_s, rest_s), leg_s = scene.calls.longest_s(come, go), _longest_leg(tracks.time_s, apex)
+    # Reported speeds show a call that spans a fix; speeds from sparse positions show only a dip.
+    dips = tracks.derived[apex] & (tracks.time_s[go] - tracks.time_s[come] > SPARSE_S * (go - come))
+    # A long leg at the apex can hide a whole call, at any dock within its reach.
+    reach_m = DOCK_M + np.where(leg_s > CALL_S, _longest_leg(scene.sailed_m, apex) / 2, 0)
+    at_dock = (scene.calls.to_dock_m(apex) <= reach_m) & (dips | (leg_s > CALL_S) | (rest_s > SPARSE_S))
+    by_shore = scene.land.is_near(tracks.lon[apex], tracks.lat[apex], _SHORE_M) & (dips | (rest_s > SPARSE_S))
+    return np.asarray(at_dock | by_shore | ((seen_s >= _FAST_S) & (leg_s <= SPARSE_S)))
+
+
+def _event(scene: Scene, turn: Turn) -> Event | None:
+    tracks, (come, begin, apex, end, go), limit = scene.tracks, turn, scene.settings.turn_deg
+    inward, outward = (
+        round(float(bearing_deg(tracks.lon[a], tracks.lat[a], tracks.lon[b], tracks.lat[b]))) % 360
+        for a, b in ((come, begin), (end, go))
     )
-    some, sailed_m = np.arange(fixes.start, fixes.stop, (fixes.stop - fixes.start) // 100 + 1), scene.sailed_m
-    begin, end = (some[rows] for rows in np.triu_indices(len(some)))
-    come = np.maximum(sailed_m.searchsorted(sailed_m[begin] - RUN_M, "right") - 1, run.start)
-    go = np.minimum(sailed_m.searchsorted(sailed_m[end] + RUN_M), run.stop - 1)
-    angle, limit = _angle_deg(scene, come, begin, end, go).max(), scene.settings.turn_deg
-    if not scene.binding[apex] or angle < limit:
-        return None
-    why = say("the course changes by {angle}°", angle=round(angle))
-    return scene.event("u_turn", fixes, apex, round(angle), limit, why, berthing=_moors_near(scene, fixes, apex))
-
-
-def _angle_deg(scene: Scene, come: np.ndarray, begin: np.ndarray, end: np.ndarray, go: np.ndarray) -> np.ndarray:
-    inward, outward = scene.xyz[begin] - scene.xyz[come], scene.xyz[go] - scene.xyz[end]
-    track_deg = np.degrees(np.arctan2(np.linalg.norm(np.cross(inward, outward), axis=1), (inward * outward).sum(1)))
-    bow_deg = np.abs(wrap_deg(_heading(scene, go, end) - _heading(scene, come, begin)))
+    before, after = _heading(scene, come, begin), _heading(scene, go, end)
+    bows = np.round(tracks.heading[[before, after]]) % 360
+    track_deg, bow_deg = abs(int(wrap_deg(outward - inward))), abs(float(wrap_deg(bows[1] - bows[0])))
     # A bow that points the same way afterwards has gone astern. One that has swung counts, whatever the set.
-    return np.where(bow_deg < 90, 0, np.fmax(track_deg, bow_deg))
+    if bow_deg < 90 or (angle := int(np.fmax(track_deg, bow_deg))) < limit or _is_bend(scene, turn):
+        return None
+    if angle > track_deg:
+        words = {"before": int(bows[0]), "after": int(bows[1]), "a": scene.time_of(before), "b": scene.time_of(after)}
+        shown, off_deg = say("Its heading was {before:03}° at {a} and {after:03}° at {b} UTC.", **words), 0.0
+    else:
+        times = dict(zip("abcd", map(scene.time_of, (come, begin, end, go)), strict=True))
+        shown = say(_COURSES, before=inward, after=outward, **times)
+        off_m = slack_m(tracks, slice(come, go + 1)) - GPS_M
+        off_deg = sum(np.degrees(off_m / gap(scene.xyz, a, scene.xyz, b)) for a, b in ((come, begin), (end, go)))
+    if angle - off_deg < 90:
+        return None
+    fixes = _fixes_of(scene, turn)
+    berthing, may_have_lain = (
+        _moors_near(scene, fixes, apex),
+        scene.calls.longest_s(np.r_[come], np.r_[go])[1] > SPARSE_S,
+    )
+    why = say(
+        "Turned about by {angle}° within {time}, where turning is forbidden{berth}. {shown}",
+        angle=angle,
+        time=scene.duration_of(fixes),
+        berth=say("; the ship was going to or from a berth") if berthing else "",
+        shown=shown,
+    )
+    is_unproved = may_have_lain[0] or (angle - off_deg < limit and off_deg > _COARSE_DEG)
+    doubt = "berthing" if berthing else "unproved" if is_unproved else ""
+    return scene.event("u_turn", fixes, apex, angle, limit, why, berthing=berthing, doubt=doubt)
 
 
-def _heading(scene: Scene, fixes: np.ndarray, spares: np.ndarray) -> np.ndarray:
-    heading = scene.tracks.heading
-    return np.where(np.isnan(heading[fixes]), heading[spares], heading[fixes])
+def _heading(scene: Scene, fix: int, spare: int) -> int:
+    """The one of two fixes whose heading is read."""
+    return spare if np.isnan(scene.tracks.heading[fix]) else fix
 
 
 def _speeds(scene: Scene, fixes: slice) -> np.ndarray:
@@ -91,20 +129,54 @@ def _speeds(scene: Scene, fixes: slice) -> np.ndarray:
     return np.asarray(scene.speed[fixes])
 
 
-def _is_bend(scene: Scene, come: int, begin: int, end: int, go: int, least_kn: float) -> bool:
-    zone, tracks = scene.zone, scene.tracks
-    if zone.upstream.line is not None and scene.inside[come : go + 1].all():
-        bend_deg = abs(wrap_deg(np.diff(zone.upstream.at(scene.xyz[[come, go]])))[0])
+def _is_about_face(scene: Scene, turn: Turn) -> bool:
+    """The waterway is straight here, or the turn is tighter than any bend."""
+    upstream, (come, begin, _, end, go) = scene.zone.upstream, turn
+    if upstream.line is not None and scene.inside[come : go + 1].all():
+        bend_deg = abs(wrap_deg(np.diff(upstream.at(scene.xyz[[come, go]])))[0])
         if bend_deg < _STRAIGHT_REACH_DEG and scene.way[come] * scene.way[go] < 0:
-            return False
-    # Long legs cut a wide bend down to a sharp corner.
-    longest_leg_m = np.diff(scene.sailed_m[begin - 1 : end + 2]).max()
-    if max(gap(scene.xyz, begin, scene.xyz, end), longest_leg_m) <= _TIGHT_M:
+            return True
+    return max(gap(scene.xyz, begin, scene.xyz, end), _longest_leg_m(scene, turn)) <= _TIGHT_M
+
+
+def _longest_leg_m(scene: Scene, turn: Turn) -> float:
+    """Long legs cut a wide bend down to a sharp corner."""
+    return float(np.diff(scene.sailed_m[turn.begin - 1 : turn.end + 2]).max())
+
+
+def _is_bend(scene: Scene, turn: Turn) -> bool:
+    """It goes round land, or round the edge of a zone that follows the banks, or as all the traffic does."""
+    tracks, (come, begin, _, end, go) = scene.tracks, turn
+    if _is_about_face(scene, turn):
         return False
-    # A zone drawn along the banks has land on the inside of a bend.
-    across = shapely.linestrings([(scene.lon[fix], tracks.lat[fix]) for fix in (begin, end)])
-    if scene.inside[begin : end + 1].all() and not zone.area.covers(across):
+    ends = np.array([[(scene.lon[fix], tracks.lat[fix]) for fix in pair] for pair in ((begin, end), (come, go))])
+    if scene.inside[begin : end + 1].all() and not scene.zone.area.covers(shapely.linestrings(ends[0])):
         return True
+    if gap(scene.xyz, come, scene.xyz, go) <= _TIGHT_M or _is_round_sailed_water(scene, turn):
+        return False
+    return bool(scene.land.is_crossed(ends[1:, 0], ends[1:, 1])[0]) or _is_followed(scene, turn)
+
+
+def _is_round_sailed_water(scene: Scene, turn: Turn) -> bool:
+    middle = (scene.xyz[turn.go] + scene.xyz[turn.come]) / 2
+    return bool(scene.under_way.query(middle)[0] <= 0.15 * gap(scene.xyz, turn.come, scene.xyz, turn.go))
+
+
+def _is_followed(scene: Scene, turn: Turn) -> bool:
+    """Whether another passage turns at the same place, and no ship goes on beyond it."""
+    xyz, turns = scene.xyz, scene.likely_reversals
+    width_m, middle = gap(xyz, turn.come, xyz, turn.go), (xyz[turn.go] + xyz[turn.come]) / 2
+    is_here = magnitude(xyz[turns.apex] - xyz[turn.apex]) <= max(width_m, _longest_leg_m(scene, turn))
+    outward = (xyz[turn.apex] - middle) / magnitude(xyz[turn.apex] - middle)
+    is_sailed = scene.under_way.query(xyz[turn.apex] + 1.5 * width_m * outward)[0] <= width_m / 2
+    return bool((is_here & ((turns.apex < turn.come) | (turns.apex > turn.go))).any() and not is_sailed)
+
+
+def _may_be_bend(scene: Scene, turn: Turn, least_kn: float) -> bool:
+    """A wide turn that the ship does not slow for."""
+    tracks, (come, begin, _, end, go) = scene.tracks, turn
+    if _is_about_face(scene, turn):
+        return False
     approach = scene.spanning(come, tracks.time_s[come] - _APPROACH_S, tracks.time_s[begin])
     approach_kn = np.fmax.reduce(_speeds(scene, approach))
     # A leg that is long enough to hold a whole bend may be the chord of a half circle, sailed at full speed.
@@ -112,13 +184,13 @@ def _is_bend(scene: Scene, come: int, begin: int, end: int, go: int, least_kn: f
     if least_kn * (np.pi / 2 if hides_bend and tracks.derived[begin] else 1) <= _SLOWING * approach_kn:
         return False
     # A turn at speed is no bend if it goes round open water, through which ships sail.
-    width_m = gap(scene.xyz, come, scene.xyz, go)
-    middle = (scene.xyz[go] + scene.xyz[come]) / 2
-    return bool(max(width_m, longest_leg_m) > _OPEN_M or scene.under_way.query(middle)[0] > 0.15 * width_m)
+    width_m = max(gap(scene.xyz, come, scene.xyz, go), _longest_leg_m(scene, turn))
+    return width_m > _OPEN_M or not _is_round_sailed_water(scene, turn)
 
 
-def _turn(scene: Scene, come: int, begin: int, apex: int, end: int, go: int) -> slice:
-    """The fixes of the turn, which reach at least half a run's length from the apex."""
+def _fixes_of(scene: Scene, turn: Turn) -> slice:
+    """They reach at least half a run's length from the apex."""
+    come, begin, apex, end, go = turn
     away = np.linalg.norm(scene.xyz[come : go + 1] - scene.xyz[apex], axis=1) >= RUN_M / 2
     first = min(begin, come + np.flatnonzero(away[: apex - come]).max(initial=0))
     return slice(first, max(end, apex + np.flatnonzero(away[apex - come :]).min(initial=go - apex)) + 1)

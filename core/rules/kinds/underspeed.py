@@ -3,37 +3,32 @@
 import numpy as np
 
 from ...base.words import say
-from ...geo.geodesy import knots
+from ...tracks.certainty import made_good_kn
 from ...tracks.legs import CALL_HIDDEN_S
 from ...tracks.motion import WINDOW_S
 from ...tracks.ranges import chains
 from ...tracks.rests import DOCK_M, STOPPED_KN
 from ..events import Event
 from ..scene import Scene
-from .episodes import episodes, speed_candidate, speed_event
+from .episodes import Limit
 
 _MANOEUVRE_M = 1000  # a ship may creep this far into or out of a stop or a turn
 _FADING_M = 200  # and this far before its signal ends, as it does when it moors and switches off
-_WHY = say("Below the {way}minimum of {limit:g} kn for {time}, at down to {value:g} kn ({n} fixes, speed {source}).")
+_PAST = say("Below the {way}minimum of {limit:g} kn {time}.")
+_HELD = say("It reported {value:g} kn or less at two fixes in a row.")
 
 
 def detect(scene: Scene) -> list[Event]:
-    shortfall = scene.min_kn - scene.speed
+    limit, least_s = _limit(scene), _least_s(scene)
+    shortfall = limit.excess()
     slow = np.flatnonzero(shortfall > 0)
     shortfall[slow[_manoeuvring(scene, slow)]] = np.nan
     events = []
-    min_duration_s = max(scene.zone.rules.min_dur_s or 0, scene.settings.min_slow_s)
-    for legs in episodes(scene, shortfall, np.zeros(len(shortfall), bool), min_duration_s):
-        first, last = legs[0], legs[-1] + 1
-        progress_m = np.linalg.norm(scene.xyz[last] - scene.xyz[first])
-        made_good = knots(progress_m, scene.tracks.time_s[last] - scene.tracks.time_s[first])
-        # A few slow legs beside a dock may as well be a call there.
-        calls = len(legs) < 3 and scene.calls.to_dock_m(np.append(legs, last)).max() <= DOCK_M
+    for fixes, sure_s in limit.episodes(shortfall, scene.observed, least_s):
         # One leg that is long and slow may as well be a stop and a dash.
-        seen = len(legs) > 1 or scene.tracks.time_s[last] - scene.tracks.time_s[first] <= CALL_HIDDEN_S
-        if seen and not calls and STOPPED_KN <= made_good < scene.min_kn[legs].max():
-            events.append(speed_event(scene, "underspeed", legs, shortfall, scene.min_kn, _WHY))
-    return events
+        if fixes.stop - fixes.start > 2 or np.ptp(scene.tracks.time_s[fixes]) <= CALL_HIDDEN_S:
+            events.append(_event(limit, fixes, sure_s >= least_s))
+    return list(filter(None, events))
 
 
 def limits(scene: Scene) -> np.ndarray:
@@ -41,7 +36,37 @@ def limits(scene: Scene) -> np.ndarray:
 
 
 def measure(scene: Scene, event: Event, fixes: slice) -> Event | None:
-    return speed_candidate(scene, event, fixes, scene.min_kn[fixes] - scene.speed[fixes], scene.min_kn)
+    """Where fixes are sparse, only one may lie past the limit."""
+    limit = _limit(scene)
+    slow = fixes.start + np.flatnonzero(limit.is_past(limit.excess(fixes)))
+    slow = slow[~_manoeuvring(scene, slow)] if len(slow) else slow
+    if len(slow) == 0:
+        return None
+    alone_s = 0.01 * (len(slow) == 1)
+    fixes = scene.spanning(slow[0], scene.tracks.time_s[slow[0]] - alone_s, scene.tracks.time_s[slow[-1]] + alone_s)
+    return _event(limit, fixes, False) if np.ptp(scene.tracks.time_s[fixes]) >= max(_least_s(scene), 1) else None
+
+
+def _limit(scene: Scene) -> Limit:
+    return Limit(scene, "underspeed", scene.min_kn, -1, _PAST, _HELD)
+
+
+def _least_s(scene: Scene) -> float:
+    return float(max(scene.zone.rules.min_dur_s or 0, scene.settings.min_slow_s))
+
+
+def _event(limit: Limit, fixes: slice, is_long: bool) -> Event | None:
+    scene, fix = limit.scene, limit.worst_fix(fixes)
+    limit_kn, made_good = float(limit.knots[fix]), made_good_kn(scene.legs, fixes.start, fixes.stop - 1)[1]
+    # A few slow legs beside a dock may as well be a call there.
+    calls = fixes.stop - fixes.start < 4 and scene.calls.to_dock_m(np.r_[fixes]).max() <= DOCK_M
+    if calls or not STOPPED_KN <= made_good < np.nanmax(limit.knots[fixes]):
+        return None
+    stretch = limit.stretch(fixes, limit_kn) if scene.tracks.derived[fixes].any() else None
+    if stretch and not limit.is_past(limit_kn - stretch.speed):
+        return None
+    is_proved = is_long and (stretch is None or limit.proves(stretch, limit_kn))
+    return limit.event(fixes, fix, stretch, "" if is_proved else "unproved")
 
 
 def _manoeuvring(scene: Scene, fixes: np.ndarray) -> np.ndarray:

@@ -1,0 +1,47 @@
+"""Anchoring where it is forbidden."""
+
+import numpy as np
+
+from ...base.words import joined, say
+from ...geo.geodesy import magnitude
+from ...tracks.certainty import slack_m
+from ...tracks.stays import find_stays, stay_of
+from ..events import Event
+from ..scene import Scene
+
+_LEAST_S = 1200.0  # a ship may hold its place for a while, for a pilot or a lock
+_AT_ANCHOR, _OTHERWISE = 1, (2, 3, 5, 6, 7)  # not under command, restricted, moored, aground, fishing
+
+
+def detect(scene: Scene) -> list[Event]:
+    events = []
+    for start, stop in zip(*find_stays(scene.legs, scene.speed), strict=True):
+        bound = start + np.flatnonzero(scene.binding[start:stop])
+        if 2 * len(bound) > scene.liable[start:stop].sum():
+            events.append(_event(scene, slice(start, stop), bound))
+    return list(filter(None, events))
+
+
+def _event(scene: Scene, whole: slice, bound: np.ndarray) -> Event | None:
+    tracks, fixes = scene.tracks, slice(bound[0], bound[-1] + 1)
+    if np.ptp(tracks.time_s[fixes]) < max(_LEAST_S, scene.zone.rules.min_dur_s or 0):
+        return None
+    if (stay := stay_of(scene.legs, whole, scene.land)).kind != "anchor":
+        return None
+    middle = np.median(scene.xyz[fixes], axis=0)
+    fix = int(bound[magnitude(scene.xyz[bound] - middle).argmin()])
+    metres = int(np.ceil(magnitude(scene.xyz[fixes] - scene.xyz[fix]).max()))
+    why = say(
+        "Lay for {time} ({n} fixes) within {metres:,} m of where it was at {at} UTC, where anchoring is forbidden.",
+        time=scene.duration_of(fixes),
+        n=fixes.stop - fixes.start,
+        metres=metres,
+        at=scene.time_of(fix),
+    )
+    signs = [say("It swung as a ship at anchor does.")] * stay.swings
+    signs += [say("It reported that it was at anchor.")] * (stay.status == _AT_ANCHOR)
+    # A ship that swings across the edge may have its anchor on either side.
+    is_within = scene.edge.distance_m(tracks.lon[[fix]], tracks.lat[[fix]])[0] > slack_m(tracks, fixes)
+    is_proved = signs and is_within and scene.inside[whole].mean() >= 0.9 and len(bound) >= 4
+    doubt = "status" if stay.status in _OTHERWISE else "" if is_proved else "unproved"
+    return scene.event("anchoring", fixes, fix, metres, None, joined([why, *signs], " "), doubt=doubt)
