@@ -3,7 +3,6 @@
 import gzip
 import re
 import shutil
-from collections import Counter
 from datetime import UTC, datetime
 
 import numpy as np
@@ -228,16 +227,16 @@ def test_the_command_and_the_report_count_and_place_events_as_the_layer_does(sam
     def offset_m(row):
         return GEOD.inv(row["lon"], row["lat"], *shapely.from_wkb(row["geom"]).coords[0])[2]
 
-    case = max((row for row in sample.events if row["detector"] != "model"), key=offset_m)
+    case = max((row for row in sample.events if not row["doubt"]), key=offset_m)
     assert offset_m(case) > 500
     review.give(event_of(next(row for row in review.events if row["event_id"] == case["event_id"])), "confirmed", "")
     said = " ".join(sealane("report", study, "-o", tmp_path / "report.html")["summary"])
-    page, found_by = Page(tmp_path / "report.html"), Counter(row["detector"] for row in sample.events)
+    page, candidates = Page(tmp_path / "report.html"), sum(bool(row["doubt"]) for row in sample.events)
     start = next(number for number, row in enumerate(page.rows) if row[:1] == ["Too fast"] and len(row) == 5)
     states = np.array([row[1:] for row in page.rows[start : start + 4]], int).sum(axis=0)
-    unreviewed = found_by["rules"] + found_by["both"] - 1
+    unreviewed = len(sample.events) - candidates - 1
     assert re.findall(r"Not yet reviewed: (\d+)", said) == [str(unreviewed)]
-    assert sorted(states) == sorted([1, unreviewed, found_by["model"], 0])
+    assert sorted(states) == sorted([1, unreviewed, candidates, 0])
     assert position(case["lon"], case["lat"]) in page.text.partition("Position")[2][:60]
 
 

@@ -22,6 +22,7 @@ from ..files.exports import note_export
 from ..files.gis import Layer
 from ..tracks.reading import Scope
 from ..tracks.ships import WHAT
+from ..violations.layout import VIOLATIONS, WITH_VERDICTS
 from . import fields
 from .steps import ExportSettings
 
@@ -30,6 +31,13 @@ def run(source: Path, area: Path | None, output: Path, settings: ExportSettings,
     progress(0.0, "Reading the layer")
     name = settings.layer or gis.layer_names(source)[0]
     layer, record = gis.read_layer(source, name), read_record(source)
+    if settings.only_confirmed and not (record and record["step"] == VIOLATIONS.name and name in WITH_VERDICTS):
+        raise UserError(
+            "The layer '{layer}' of {file} follows no verdicts: export violations or transits from the study's own "
+            "result, or leave out 'Only confirmed violations' (--only-confirmed).",
+            layer=name,
+            file=source.name,
+        )
     if record and (result := RESULTS.get(record["step"])):
         current_record(source, result.name)
         layer = engine_module(result.export).up_to_date(source, name, layer, settings) if result.export else layer

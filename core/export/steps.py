@@ -6,10 +6,11 @@ from ..base.scope import AREA, ScopeSettings
 from ..base.settings import setting
 from ..base.steps import Port, Step, output
 from ..routes.ranking import RankSettings
+from ..violations.steps import VerdictSettings
 
 
 @dataclass(frozen=True)
-class ExportSettings(ScopeSettings, RankSettings):
+class ExportSettings(VerdictSettings, ScopeSettings, RankSettings):
     layer: str = setting("", "Layer", "The layer to export, such as routes or violations. Not set: the main one.")
     routes: tuple[str, ...] = setting(
         (), "Routes", "Export only what belongs to the routes with these ids. None given: all.", advanced=True

@@ -15,12 +15,12 @@ from ..files.atomic import DRAFTS, scratch_folder
 from ..geo.land import Tile
 
 TileRows = Iterable[tuple[Tile, str, bytes]]  # what there is of each kind on each tile
-_FORMAT = 1
 
 
 class Index:
-    def __init__(self, package: str, make: Callable[[], TileRows], progress: Progress) -> None:
-        self.path: Path = cache_folder() / f"{package}-{version(package)}-{_FORMAT}.sqlite"
+    def __init__(self, package: str, make: Callable[[], TileRows], progress: Progress, edition: int = 1) -> None:
+        """`edition` goes up whenever `make` gives other rows."""
+        self.path: Path = cache_folder() / f"{package}-{version(package)}-{edition}.sqlite"
         if self._is_whole():
             return
         progress(0.0, "Indexing the world's shores and places, once")

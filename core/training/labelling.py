@@ -1,12 +1,14 @@
 """A study's own examples: its traffic in the zones, labelled by the rules and by the analyst."""
 
 from collections import Counter
+from dataclasses import replace
 
 from numpy.random import Generator
 
 from ..base.errors import UserError
 from ..base.progress import Progress
 from ..base.results import read_record
+from ..base.steps import engine_module
 from ..base.study import Study
 from ..classifier.detector import judge
 from ..classifier.model_file import Model
@@ -18,7 +20,8 @@ from ..rules.scene import Scene
 from ..rules.settings import RuleSettings
 from ..tracks.reading import Scope, Traffic
 from ..violations.layout import VIOLATIONS
-from ..violations.review.verdicts import Verdicts
+from ..violations.review.verdicts import Verdict, Verdicts
+from ..zones.kinds import KINDS
 from ..zones.reading import Zone
 from .examples import Examples, Labels, lessons, passing_lessons, pool
 
@@ -77,16 +80,32 @@ def _labels(scene: Scene, model: Model, verdicts: Verdicts, zone_names: set[str]
     """Where fixes are sparse the rules' silence proves nothing, and must not teach the model to be as blind."""
     found = [event for event in find_events(scene) if event.kind in SCORED]
     events = combine(found, [0.0] * len(found), as_candidates(scene, judge(model, scene, [])[1]))
-    matched = zip(events, verdicts.match(events), strict=True)
-    unreviewed = [event for event, given in matched if not (given and given.verdict)]
-    ruled = [event for event in unreviewed if event.detector != "model"]
-    undecided = [e for e in unreviewed if e.detector == "model" and e.end_s - e.start_s > _DENSE_S * (e.n_fixes - 1)]
-    reviewed: dict[str, list[Event]] = {"confirmed": [], "dismissed": [], "": []}
-    for given in verdicts.current:
-        event = given.event
-        fixes = scene.during(event.mmsi, event.start_s, event.end_s)
-        # A verdict belongs to its own zone, unless that has been renamed since.
-        here = event.zone == scene.zone.rules.name or event.zone not in zone_names
-        if here and event.kind in SCORED and fixes is not None and scene.binding[fixes].any():
-            reviewed[given.verdict].append(event)
-    return Labels(ruled, reviewed["confirmed"], reviewed["dismissed"], undecided)
+    judged: dict[str, list[Event]] = {"confirmed": [], "dismissed": [], "": []}
+    for event, standing in zip(events, verdicts.match(events, zone_names), strict=True):
+        judged[standing.verdict].append(event)
+    unreviewed = judged[""]
+    ruled = [event for event in unreviewed if not event.doubt]
+    undecided = [event for event in unreviewed if event.doubt and (event.doubt != "model" or _is_sparse(event))]
+    # What neither the rules nor this model find any longer still teaches. Of several charges, the last one does.
+    lost = [one for one in verdicts.unmatched(events, zone_names) if one.verdict and _binds(scene, one, zone_names)]
+    for index, given in enumerate(lost):
+        if not any(given.event.is_like(later.event) for later in lost[index + 1 :]):
+            judged[given.verdict].append(given.event)
+    return Labels(ruled, judged["confirmed"], judged["dismissed"], undecided)
+
+
+def _is_sparse(event: Event) -> bool:
+    return event.end_s - event.start_s > _DENSE_S * (event.n_fixes - 1)
+
+
+def _binds(scene: Scene, given: Verdict, zone_names: set[str]) -> bool:
+    """Whether the ship is held here to the rule, and to the limit, that the verdict was given under."""
+    event = given.event
+    fixes = scene.during(event.mmsi, event.start_s, event.end_s)
+    # A verdict belongs to its own zone, unless that has been renamed since.
+    here = event.zone == scene.zone.rules.name or event.zone not in zone_names
+    if not (here and event.kind in SCORED and fixes is not None and scene.binding[fixes].any()):
+        return False
+    if limits := getattr(engine_module(KINDS[event.kind].module), "limits", None):
+        return any(given.fits(replace(event, limit=round(limit, 2))) for limit in set(limits(scene)[fixes].tolist()))
+    return True

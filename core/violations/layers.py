@@ -1,5 +1,6 @@
 """The rows of `violations`, `transits` and the zones that they were judged by."""
 
+import hashlib
 from collections.abc import Iterable
 from typing import Any
 
@@ -20,16 +21,19 @@ from ..zones.kinds import KINDS
 from ..zones.reading import Zone
 from .layout import BREACH_FIELDS, CENTRELINES, EVENTS, JUDGED_ZONES, TRANSITS
 from .review.tally import breaches, transit_fields, verdict_fields
-from .review.verdicts import Verdict
+from .review.verdicts import Standing
+
+_IDS = range(10**10, 10**11)  # a spreadsheet shows eleven digits in full, and no MMSI has as many
 
 
 class Findings:
-    """What one scene adds to a result."""
+    """What one scene adds to a result, in which other scenes' events have the `taken_ids`."""
 
     def __init__(
-        self, scene: Scene, events: list[Event], scope: Scope, first_event_id: int, first_transit_id: int
+        self, scene: Scene, events: list[Event], scope: Scope, taken_ids: set[int] | None, first_transit_id: int
     ) -> None:
         transits, self.events, holding = _chosen(scene, events, scope)
+        self.event_ids = event_ids(self.events, taken_ids or set())
         judged = judged_m(scene)
         self._rows: list[dict[str, Any]] = []
         spans = (
@@ -41,14 +45,15 @@ class Findings:
         for index, event in enumerate(self.events):
             transit_id = first_transit_id + int(holding[index]) if holding[index] >= 0 else None
             place = {"transit_id": transit_id, "from_m": from_m[index], "to_m": to_m[index]}
-            self._rows.append(_event_row(scene, event) | place | {"event_id": first_event_id + index})
+            self._rows.append(_event_row(scene, event) | place | {"event_id": self.event_ids[index]})
         self.transits = _transit_columns(scene, transits, judged, first_transit_id)
         self._lines = _lines(scene, start, end), _lines(scene, transits.start, transits.end)
 
-    def layers(self, verdicts: Iterable[Verdict | None]) -> dict[str, Layer]:
-        """`verdicts` has one for each event."""
+    def layers(self, standings: Iterable[Standing | None]) -> dict[str, Layer]:
+        """`standings` has one for each event."""
         rows = [
-            {**row, **verdict_fields(row["detector"], given)} for row, given in zip(self._rows, verdicts, strict=False)
+            {**row, **verdict_fields(row["doubt"], standing or Standing())}
+            for row, standing in zip(self._rows, standings, strict=False)
         ]
         breached, transits = (
             breaches(rows),
@@ -60,6 +65,17 @@ class Findings:
             EVENTS.name: from_rows(EVENTS, self._lines[0], rows),
             TRANSITS.name: as_declared(TRANSITS, self._lines[1], columns),
         }
+
+
+def event_ids(events: list[Event], taken: set[int]) -> list[int]:
+    """Each follows from its event's kind, ships, zone and start, and so every run that finds it gives the same."""
+    ids: dict[int, None] = {}
+    for event in events:
+        digest = hashlib.sha256("|".join([*event.subject, event.zone, f"{event.start_s:.0f}"]).encode())
+        while (number := _IDS.start + int(digest.hexdigest(), 16) % (_IDS.stop - _IDS.start)) in taken or number in ids:
+            digest.update(b"|")
+        ids[number] = None
+    return list(ids)
 
 
 def zone_layers(zones: list[Zone]) -> dict[str, Layer]:
@@ -107,6 +123,7 @@ def _event_row(scene: Scene, event: Event) -> dict[str, Any]:
         **vars(event),
         **{one.field.name: scene.ship(event.mmsi)[one.key] for one in ATTRIBUTES},
         "other_mmsi": event.other_mmsi or None,
+        "doubt": event.doubt or None,
         "other_name": scene.ship(event.other_mmsi)["name"],
         "start_time": event.start_s,
         "end_time": event.end_s,

@@ -7,7 +7,7 @@ from ..base.results import Record
 from ..base.schema import LENGTH, MEAN_SOG, MMSI, N_FIXES, TIMES, Field, Layout, Result
 from ..base.vessels import ATTRIBUTES, SHIP_FIELDS
 from ..base.words import say
-from ..rules.events import WAYS
+from ..rules.events import DOUBTS, WAYS
 from ..zones.kinds import KINDS
 from ..zones.rules import ZONE_AREAS
 from .steps import DETECT
@@ -21,6 +21,17 @@ VERDICT_FIELDS = [
     Field("verdict", str, "Verdict", choices=VERDICTS),
     Field("note", str, "Note"),
     Field("counts", bool, "Counts against compliance"),
+    Field("reviewer", str, "Reviewer"),
+    Field("reviewed", str, "Reviewed (UTC)"),
+    Field("changed", bool, "Changed since review"),
+    Field("old_verdict", str, "Verdict on the old charge", "old_verd", VERDICTS),
+    Field("old_charge", str, "Old charge"),
+]
+DOUBT_FIELDS = [
+    Field("value_low", float, "Measured, at least"),
+    Field("value_high", float, "Measured, at most"),
+    Field("doubt", str, "Candidate because", choices=DOUBTS),
+    Field("type_unknown", bool, "Judged though its type is unknown", "type_unkn"),
 ]
 BREACH_FIELDS = [
     Field("n_events", int, "Violations"),
@@ -35,6 +46,7 @@ _EVENT_FIELDS = [
     Field("other_name", str, "Overtaken ship"),
     *(_ZONE, *TIMES),
     Field("value", float, "Measured"),
+    *DOUBT_FIELDS,
     Field("limit", float, "Limit"),
     Field("unit", str, "Unit"),
     N_FIXES,
@@ -80,11 +92,14 @@ VIOLATIONS = Result(
     made_from="zones",
     section="violations.report",
     export="violations.export",
+    keeps_to_land=True,
 )
+WITH_VERDICTS = (EVENTS.name, TRANSITS.name)
 
 
 class ViolationsRecord(Record, total=False):
     zones: dict[str, dict[str, Any]]  # the fields of each, by name
+    timezones: dict[str, str]  # of each zone's waters; read it through `Review.timezone`
     model: str | None
     transits: list[tuple[str, str, str | None, int, float]]  # zone, status, reason, their number and judged metres
     problems: list[str]

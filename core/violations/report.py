@@ -13,9 +13,8 @@ from ..drawing.maps import ZONE_STYLE, draw_shapes
 from ..drawing.sheet import MapSheet, Page, Section
 from ..geo.dateline import near
 from ..zones.kinds import KINDS
-from .review.result import Review, event_of
+from .review.result import Review
 from .review.tally import STATES, EventRow
-from .review.verdicts import Verdict
 from .sheet import case_picture, facts, fixes_table, ship_words
 
 
@@ -33,6 +32,8 @@ class ViolationsSection(Section):
         self.summary = [
             say("Confirmed violations, each with a sheet: {confirmed:,}. Not yet reviewed: {open:,}.", **counts)
         ]
+        if changed := sum(row["changed"] for row in review.events):
+            self.summary.append(say("Changed since review, and so without a verdict: {n:,}.", n=changed))
 
     def draw(self, sheet: MapSheet, alone: bool) -> None:
         draw_shapes(sheet.axes, sheet.window, self.shapes, **ZONE_STYLE)
@@ -52,7 +53,7 @@ class ViolationsSection(Section):
 
     def states(self) -> Table:
         counts = self.review.states()
-        rows = [[kind.words, *(counts[key, one] for one in STATES)] for key, kind in KINDS.items()]
+        rows = [[kind.words, *(counts[kind.key, one] for one in STATES)] for kind in self.review.kinds]
         return {"title": "State of the review", "columns": ["Kind", *STATES.values()], "rows": rows}
 
     def repeat_offenders(self) -> Table:
@@ -67,15 +68,13 @@ class ViolationsSection(Section):
             "rows": rows,
         }
 
-    def sheets(self, page: Page) -> Iterator[tuple[str, EventRow, Verdict | None, dict[str, str], str, Table]]:
+    def sheets(self, page: Page) -> Iterator[tuple[str, EventRow, dict[str, str], str, Table]]:
         """Drawn one at a time as the page is written, so that their number does not add to memory."""
-        events, verdicts = [event_of(case) for case in self.cases.values()], self.review.verdicts
-        given = verdicts.match(events) if verdicts else [None] * len(events)
         for done, (label, case) in enumerate(self.cases.items()):
-            page.progress(done / len(events), say("Drawing confirmed violations"))
+            page.progress(done / len(self.cases), say("Drawing confirmed violations"))
             ships = self.review.evidence(case["event_id"])
             drawn = case_picture(case, ships, self.zones[case["zone"]]["shape"], page.chart)
-            yield label, case, given[done], facts(case), drawn, fixes_table(case, ships[0])
+            yield label, case, facts(case), drawn, fixes_table(case, ships[0])
 
 
 section = ViolationsSection

@@ -1,7 +1,7 @@
 """The `violations` step."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 
@@ -22,6 +22,7 @@ from ..zones.reading import Zone, read_zones
 from .evidence import write_evidence
 from .layers import Findings, zone_layers
 from .layout import EVENTS, TRANSITS, UNLOCATED, VIOLATIONS, ViolationsRecord
+from .local_time import local_timezones
 from .review.result import Review
 from .review.summary import outcome_of
 from .review.verdicts import Verdicts
@@ -42,6 +43,7 @@ def run(
     record: ViolationsRecord = {
         **provenance(VIOLATIONS, opened, output, settings, area, zones),
         "zones": {zone.rules.name: zone.rules.as_fields() for zone in areas},
+        "timezones": local_timezones(areas, progress),
         "model": str(model) if model else None,
         "problems": list(_problems(areas)),
     }
@@ -54,25 +56,31 @@ def run(
     with replacing(output) as path:
         write_geopackage(path, layers, record)
         scenes = read_scenes(traffic, areas, settings, progress.part(0, 0.95))
-        record["transits"] = _write_findings(path, scenes, detect, traffic.scope, verdicts)
-        outcome = outcome_of(Review(path, record, verdicts))
+        record["transits"] = _write_findings(path, scenes, detect, traffic.scope, verdicts, record["zones"])
+        outcome = outcome_of(Review(path, record, opened))
         write_record(path, {**record, **outcome})
     return {**outcome, "output": str(output)}
 
 
 def _write_findings(
-    path: Path, scenes: Iterable[Scene], detect: Callable[[Scene], list[Event]], scope: Scope, verdicts: Verdicts
+    path: Path,
+    scenes: Iterable[Scene],
+    detect: Callable[[Scene], list[Event]],
+    scope: Scope,
+    verdicts: Verdicts,
+    zones: Collection[str],
 ) -> list[tuple[str, str, str | None, int, float]]:
-    n_events = n_transits = 0
+    taken_ids, n_transits = set[int](), 0
     counts, metres = Counter[tuple[str, str, str | None]](), Counter[tuple[str, str, str | None]]()
     # A verdict may pass from one zone to another, so all the zones of a period are matched together.
     for _, of_period in groupby(scenes, lambda scene: scene.period):
         found = []
         for scene in of_period:
-            found.append(own := Findings(scene, detect(scene), scope, n_events, n_transits))
-            write_evidence(path, scene, enumerate(own.events, n_events))
-            n_events, n_transits = n_events + len(own.events), n_transits + len(own.transits["mmsi"])
-        given = iter(verdicts.match([event for own in found for event in own.events]))
+            found.append(own := Findings(scene, detect(scene), scope, taken_ids, n_transits))
+            write_evidence(path, scene, zip(own.event_ids, own.events, strict=True))
+            taken_ids.update(own.event_ids)
+            n_transits += len(own.transits["mmsi"])
+        given = iter(verdicts.match([event for own in found for event in own.events], zones))
         for own in found:
             for name, layer in own.layers(given).items():
                 if len(layer.geometries):

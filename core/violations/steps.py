@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ..base.outcome import Outcome
 from ..base.scope import AREA, LegSettings, ScopeSettings
-from ..base.settings import setting
+from ..base.settings import Settings, setting
 from ..base.steps import STUDY, Port, Step, output
 from ..base.words import say
 from ..classifier.cards import SUFFIX
@@ -15,6 +15,16 @@ from ..zones.rules import ZONES
 @dataclass(frozen=True)
 class ViolationSettings(ScopeSettings, RuleSettings):
     pass
+
+
+@dataclass(frozen=True)
+class VerdictSettings(Settings):
+    only_confirmed: bool = setting(
+        False,
+        "Only confirmed violations",
+        "Of violations, keep those that are confirmed. Of transits, keep those with a confirmed violation, and count "
+        "no others against them.",
+    )
 
 
 @dataclass(frozen=True)
@@ -30,7 +40,7 @@ class CentrelineSettings(LegSettings, ScopeSettings):
 DETECT = Step(
     "violations",
     "Detect violations",
-    "Finds speeding, going too slowly, U-turns and overtaking inside zones, and lists every transit of them.",
+    "Finds the ships that break the rules of each zone, and lists every transit of the zones.",
     (
         STUDY,
         ZONES,

@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 import subprocess
+from dataclasses import replace
 
 import pyogrio
 import pytest
@@ -15,6 +16,7 @@ from qgis.core import QgsApplication, QgsProject
 
 from sealane.core.cli import _parser
 from sealane.core.simulation.scene import simulate
+from sealane.core.violations.review.result import Review, event_of
 from sealane.core.zones.reading import read_zones
 
 RELEASE = "9981bba"
@@ -46,6 +48,12 @@ def noted(original):
 def study(original, tmp_path):
     """A copy, with the project that shows it."""
     return shutil.copytree(original, tmp_path / "stored") / "study"
+
+
+@pytest.fixture(scope="module")
+def confirmed(release, tmp_path_factory):
+    play_in(release, "give_verdicts.py", OUT=(folder := tmp_path_factory.mktemp("confirmed")))
+    return folder
 
 
 def cells(path, layer, *names):
@@ -130,6 +138,33 @@ def test_stored_zones_gates_models_and_verdicts_give_the_same_results_again(orig
             assert set(zip(old["fields"], old["dtypes"], strict=True)) <= set(
                 zip(new["fields"], new["dtypes"], strict=True)
             )
+
+
+@pytest.mark.parametrize("name", ["reported-rules", "derived-rules", "reported-model"])
+def test_a_released_verdict_yields_its_figures_and_holds_only_for_them(confirmed, name):
+    review = Review.open(confirmed / name / "violations.gpkg")
+    assert [row["verdict"] for row in review.events] == ["confirmed"] * 4 and len(review.kinds) == 4
+    assert {row["doubt"] for row in review.events} == {"model" if "model" in name else None}
+    assert review.timezone(review.events[0]) == "UTC"
+    for row in review.events:
+        event, seen = replace(event_of(row), why="Other words."), review.standing(row).given
+        assert seen.event.value == pytest.approx(row["value"], abs=0.05 if row["unit"] == "kn" else 0.5)
+        assert seen.fits(event)
+        assert seen.fits(replace(event, value=event.value + 40)) == (row["unit"] == "kn" and "derived" in name)
+        assert seen.fits(replace(event, limit=event.limit - 0.2)) == (row["unit"] != "kn")
+        moved = replace(event, start_s=event.start_s + 70, end_s=event.end_s + 70)
+        assert row["unit"] != "kn" or seen.fits(moved) == ("model" in name)
+
+
+@pytest.mark.parametrize("name", ["reported-rules", "derived-rules"])
+def test_released_verdicts_stay_in_force_until_the_limit_changes(confirmed, name, tmp_path):
+    study, zones = shutil.copytree(confirmed / name, tmp_path / "study"), tmp_path / "zones.geojson"
+    for limit, speeding in (("7", [None, True]), ("10.25", ["confirmed", False])):
+        zones.write_text((confirmed / "zones.geojson").read_text().replace("10.25", limit))
+        sealane("violations", study, "--zones", zones, "--detector", "rules", "-o", study / "violations.gpkg")
+        found = cells(study / "violations.gpkg", "violations", "kind", "mmsi", "verdict", "changed")
+        assert ["overspeed", "244000001", *speeding] in found
+        assert [row[2:] for row in found if row[0] != "overspeed"] == [["confirmed", False]] * 3
 
 
 def test_every_flag_parameter_choice_and_output_is_still_there(robot, noted):

@@ -9,10 +9,9 @@ from sealane.core.base.progress import Progress
 from sealane.core.base.study import Study
 from sealane.core.classifier.cards import trained_models
 from sealane.core.cli import execute
-from sealane.core.rules.events import Event
 from sealane.core.simulation import scripts
 from sealane.core.simulation.scene import simulate
-from sealane.core.violations.review.result import Review
+from sealane.core.violations.review.result import Review, event_of
 from sealane.core.violations.review.verdicts import Verdicts
 
 PLAYS = (scripts.swing, scripts.u_turn, scripts.overspeed, scripts.overtaking, scripts.berthing)
@@ -36,8 +35,7 @@ class Analyst:
 
     def dismiss(self, rows):
         for row in rows:
-            event = Event(row["kind"], row["mmsi"], row["start_s"], row["end_s"], zone=row["zone"])
-            Verdicts(self.study.verdicts_path).give(event, "dismissed")
+            Verdicts(self.study.verdicts_path).give(event_of(row), "dismissed")
 
 
 def count(rows, leaving_out=()):

@@ -1,20 +1,21 @@
 """The step's result, and the verdicts that outlive it."""
 
-import json
 import shutil
 from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 
 import pyogrio
 import pytest
 import shapely
-from fleet import WUHAN, sealane
+from fleet import KNOT, WUHAN, sealane
+from page import Page
 from rules.judged import NOON, Waters
 
+from sealane.core.base.clock import find_zone
 from sealane.core.base.errors import UserError
 from sealane.core.rules import reading as sources
-from sealane.core.rules.events import Event
+from sealane.core.violations import run
 from sealane.core.violations.review.result import Review, event_of
-from sealane.core.violations.review.verdicts import Verdicts
 
 FAST, SLOW, LAWFUL = "244000001", "244000002", "244000003"
 REACH = {"name": "Reach", "area": shapely.box(-500, -1000, 500, 1000), **WUHAN}
@@ -72,6 +73,10 @@ def test_the_result_holds_events_transits_and_the_ships_without_a_position(study
     assert outcome["tables"][-1]["rows"] == [["244000009", "LOST", "Unknown"]]
     assert [ship["mmsi"] for ship in review.evidence(passing["event_id"])] == [FAST, SLOW]
     assert review.offenders()["rows"] == [[FAST, "=1+1", 2, 0, 1, 0, 0, 1]]
+    assert detect(study, zones=({"max_kn": 8.5, "no_passing": 1},))[0].offenders()["columns"][4:] == [
+        "Too fast",
+        "Overtaking",
+    ]
 
 
 def test_a_result_can_be_repeated_from_its_own_zones(study):
@@ -112,7 +117,7 @@ def test_dismissed_events_do_not_count_and_go_out_with_every_export(study):
 def test_a_verdict_survives_other_settings_a_renamed_zone_and_next_weeks_files(study):
     dismiss(detect(study)[0], "overspeed")
     kept = [("overspeed", "dismissed"), ("overtaking", None)]
-    assert verdicts(detect(study, zones=(REACH | {"name": "Renamed", "max_up_kn": 8},))[0]) == kept
+    assert verdicts(detect(study, zones=(REACH | {"name": "Renamed"},))[0]) == kept
     stricter, outcome = detect(study, "--tolerance-kn", "3")
     assert [verdict.event.kind for verdict in stricter.unmatched] == ["overspeed"]
     assert "Verdicts that match no event now, and are kept: 1." in outcome["summary"]
@@ -140,28 +145,103 @@ def test_a_candidate_counts_only_once_it_is_confirmed(study):
     assert all(row["counts"] and 0 <= row["score"] <= 1 for row in both.events) and len(both.events) == 2
 
 
-def test_a_crash_while_saving_loses_no_other_verdict(tmp_path):
-    path, first = tmp_path / "verdicts.jsonl", Event("u_turn", "a", 0, 100)
-    Verdicts(path).give(first, "confirmed")
-    path.write_bytes(path.read_bytes() + '{"note": "检'.encode()[:-1])
-    Verdicts(path).give(replace(first, mmsi="b"), "dismissed", "two\nlines\u2028")
-    again = Verdicts(path)
-    assert [(one.verdict, one.note) for one in again.current] == [("confirmed", ""), ("dismissed", "two\nlines\u2028")]
-    assert again.damaged_lines == 1
-    path.write_text(json.dumps({"format_version": 99}))
-    with pytest.raises(UserError, match="newer Sealane"):
-        Verdicts(path)
+def test_a_rules_candidate_counts_only_once_it_is_confirmed_and_keeps_its_range(study, monkeypatch):
+    doubted = {"doubt": "unproved", "value_low": 10.5, "value_high": 13.5, "type_unknown": True}
+    found = run.find_events
+    monkeypatch.setattr(run, "find_events", lambda scene: [replace(one, **doubted) for one in found(scene)])
+    review, outcome = detect(study, zones=({"max_kn": 10},))
+    assert (
+        outcome["summary"][0] == "Violations: none."
+        and "Candidates, not counted until confirmed: 1." in outcome["summary"]
+    )
+    review.give(event_of(review.events[0]), "confirmed", "")
+    sealane("export", review.path, "-o", study / "out.shp")
+    (row,) = rows(study / "out.shp")
+    names = "doubt", "value_low", "value_high", "type_unkn", "detector", "counts"
+    assert [row[name] for name in names] == ["unproved", 10.5, 13.5, True, "rules", True]
 
 
-def test_split_and_merged_episodes_find_their_verdicts(tmp_path):
-    given, whole = Verdicts(tmp_path / "verdicts.jsonl"), Event("overspeed", "a", 0, 600)
-    early, late = replace(whole, end_s=100), replace(whole, start_s=300)
-    given.give(whole, "dismissed")
-    given.give(early, "confirmed")
-    matched = given.match([early, late, replace(whole, start_s=700, end_s=800), replace(whole, kind="u_turn")])
-    assert [one and one.verdict for one in matched] == ["confirmed", "dismissed", None, None]
-    given.give(whole, "")
-    assert given.current == [] and given.match([early])[0].verdict == ""
+@pytest.mark.parametrize("verdict", ["confirmed", "dismissed"])
+def test_a_lowered_limit_shows_as_changed_everywhere_and_the_old_limit_brings_the_verdict_back(study, verdict):
+    review, _ = detect(study, zones=({"max_kn": 10},))
+    old = review.events[0]["why"]
+    review.give(event_of(review.events[0]), verdict, "radar", "=Ann")
+    review, outcome = detect(study, zones=({"max_kn": 7},))
+    review.annotate(review.events[0], "ask the pilot")
+    assert "Changed since review, and to be reviewed again: 1." in outcome["summary"] and review.unmatched == []
+    sealane("export", review.path, "-o", study / "out.shp")
+    sealane("export", review.path, "-o", study / "none.shp", "--only-confirmed")
+    for row, short in ((rows(review.path, "violations")[0], "old_verdict"), (rows(study / "out.shp")[0], "old_verd")):
+        assert [row[name] for name in ("verdict", "reviewer", "counts", "changed", short)] == [
+            None,
+            None,
+            1,
+            1,
+            verdict,
+        ]
+        assert row["old_charge"].startswith("2024-06-01 13:45:10 to 13:4") and row["old_charge"].endswith(old)
+    sealane("report", study, "-o", study / "report.html")
+    page = Page(study / "report.html")
+    (told,) = (row for row in page.rows if verdict.title() in row and old in row[3])
+    assert told[4].endswith(review.events[0]["why"]) and page.count("article") == 0 and FAST not in page.text
+    assert rows(study / "none.shp") == []
+
+    review, _ = detect(study, zones=({"max_kn": 10},))
+    sealane("export", review.path, "-o", study / "out.csv")
+    (row,), (exported,) = rows(review.path, "violations"), rows(study / "out.csv")
+    assert [row[name] for name in ("verdict", "note", "reviewer", "changed")] == [verdict, "radar", "=Ann", False]
+    assert abs(datetime.fromisoformat(row["reviewed"]) - datetime.now(UTC)) < timedelta(minutes=10)
+    assert (exported["reviewer"], exported["reviewed"]) == ("'=Ann", row["reviewed"])
+
+
+def test_an_export_keeps_to_confirmed_events_and_their_transits(study):
+    review, _ = detect(study, zones=(REACH, REACH | {"name": "Again"}))
+    case = next(row for row in review.events if (row["kind"], row["zone"]) == ("overspeed", "Reach"))
+    review.give(event_of(case), "confirmed", "")
+    for name in ("violations", "transits"):
+        sealane("export", review.path, "--layer", name, "--only-confirmed", "-o", study / f"only-{name}.gpkg")
+    assert [row["event_id"] for row in rows(study / "only-violations.gpkg", "violations")] == [case["event_id"]]
+    (transit,) = rows(study / "only-transits.gpkg", "transits")
+    assert (transit["mmsi"], transit["zone"], transit["n_events"]) == (FAST, "Reach", 1)
+    assert transit["breach_m"] == pytest.approx(12 * KNOT * (case["end_s"] - case["start_s"]), rel=0.05)
+    for file, layer in (("violations", "zones"), ("voyages", "voyages"), ("only-violations", "violations")):
+        with pytest.raises(UserError, match="follows no verdicts"):
+            sealane("export", study / f"{file}.gpkg", "--layer", layer, "--only-confirmed", "-o", study / "out.csv")
+
+
+def test_an_event_keeps_its_id_with_another_scope_more_zones_and_added_days(study):
+    def ids(*flags, **zones):
+        review, _ = detect(study, *flags, **zones)
+        assert all(review.evidence(row["event_id"])[0]["mmsi"] == row["mmsi"] for row in review.events)
+        return {(row["kind"], row["zone"], row["start_s"]): row["event_id"] for row in review.events}
+
+    first = ids()
+    sealane("export", study / "violations.gpkg", "-o", study / "out.shp")
+    assert [row["event_id"] for row in rows(study / "out.shp")] == list(first.values())
+    assert all(len(str(one)) == 11 for one in first.values())
+    sealane("voyages", traffic(START_S - 86400).write(study.parent / "before.csv"), "-o", study, "--add")
+    more = ids(zones=(REACH | {"name": "A"}, REACH))
+    assert len(set(more.values())) == 8 and first.items() <= more.items()
+    assert ids("--start", "2024-06-01") == first
+
+
+@pytest.mark.parametrize(
+    ("lon", "lat", "own", "local"),
+    [
+        (-74.04, 40.65, None, "America/New_York"),
+        (114.29, 30.55, None, "Asia/Shanghai"),
+        (180.0, -16.8, None, "Pacific/Fiji"),
+        (4.0, 52.0, "+08:00", "+08:00"),
+        (-44.0, 35.0, None, "UTC-03:00"),
+    ],
+)
+def test_local_time_is_the_zones_own_else_the_nearest_towns_else_the_nautical(tmp_path, lon, lat, own, local):
+    waters = Waters(lon, lat).sail(FAST, [(600, 12)])
+    sealane("voyages", waters.write(tmp_path / "ais.csv"), "-o", tmp_path / "study")
+    zones = waters.write_zones(tmp_path / "zones.geojson", {"max_kn": 10, "timezone": own})
+    sealane("violations", tmp_path / "study", "--zones", zones, "-o", tmp_path / "v.gpkg", "--detector", "rules")
+    review = Review.open(tmp_path / "v.gpkg")
+    assert find_zone(review.timezone(review.events[0])) == find_zone(local)
 
 
 def test_a_large_study_judged_period_by_period_gives_the_same_result(tmp_path, monkeypatch):

@@ -6,32 +6,39 @@ import json
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 from ...base.clock import seconds
 from ...base.errors import UserError
 from ...base.outcome import Table
 from ...base.results import query, read_record, select, studies_of
+from ...base.study import Study
 from ...base.words import say, unpacked
 from ...rules.events import Event
-from ...zones.kinds import KINDS
-from ..layout import EVENTS, STATUSES, TRANSITS, VIOLATIONS, ViolationsRecord
-from .tally import EventRow, VerdictFields, breaches, state_of, transit_fields, verdict_fields
-from .verdicts import Verdict, Verdicts
+from ...zones.kinds import KINDS, Kind
+from ...zones.rules import rules_from
+from ..layout import EVENTS, STATUSES, TRANSITS, VERDICT_FIELDS, VERDICTS, VIOLATIONS, ViolationsRecord
+from .nautical import nautical_zone
+from .tally import CHANGED, EventRow, breaches, charge_words, state_of, transit_fields, verdict_fields
+from .verdicts import Standing, Verdict, Verdicts
 from .witness import Witness
 
 
 class Review:
     """`events` are the rows of `violations` in order of time."""
 
-    def __init__(self, path: Path, record: ViolationsRecord, verdicts: Verdicts | None) -> None:
-        self.path, self.record, self.verdicts = path, record, verdicts
+    def __init__(self, path: Path, record: ViolationsRecord, study: Study | None) -> None:
+        self.path, self.record, self.study = path, record, study
+        self.verdicts = Verdicts(study.verdicts_path) if study else None
         self.unmatched: list[Verdict] = []
-        self.events: list[EventRow] = []
-        for row in map(dict, self._select("SELECT * FROM violations ORDER BY start_time, fid")):
-            row.update(counts=bool(row["counts"]), start_s=seconds(row["start_time"]), end_s=seconds(row["end_time"]))
-            self.events.append(cast(EventRow, row | {"geom": None}))
+        self._standings: dict[int, Standing] = {}
+        stored = self._select("SELECT * FROM violations ORDER BY start_time, fid")
+        self.events = [_event_row(dict(row)) for row in stored]
+        # A file of release 0.1.0 lacks the reviewer and the time, and is not written to for their sake alone.
+        self._unkept = {"reviewer", "reviewed"} - set(stored[0].keys() if stored else ())
         sql = "SELECT transit_id, fid, zone, status, reason, judged_m FROM transits WHERE transit_id IN"
         self.transits = {row[0]: row for row in self._select(f"{sql} (SELECT transit_id FROM violations)")}  # nosec B608
         self.mark_stored()
@@ -45,19 +52,42 @@ class Review:
                 "'{path}' is no violations result: detect violations first, or choose another file.", path=path
             )
         studies = sorted(studies_of(path, record), key=lambda one: one.manifest()["import_id"] != record["import_id"])
-        return cls(path, cast(ViolationsRecord, record), Verdicts(studies[0].verdicts_path) if studies else None)
+        return cls(path, cast(ViolationsRecord, record), next(iter(studies), None))
 
-    def give(self, event: Event, verdict: str, note: str) -> None:
-        if self.verdicts is None:
-            raise UserError(
-                "The study of '{file}' is gone: open the study, and detect violations again.", file=self.path.name
-            )
-        self.verdicts.give(event, verdict, note)
+    @property
+    def kinds(self) -> list[Kind]:
+        return forbidden_kinds(self.record)
+
+    def timezone(self, row: EventRow) -> str:
+        """The local time of the event's waters, by a name that `find_zone` reads.
+
+        A result of release 0.1.0 knows of no town's, so the clock that its AIS was logged by takes that place.
+        """
+        zone = row["zone"]
+        named = self.record.get("timezones", {}).get(zone) or self.record["zones"][zone].get("timezone")
+        return named or self._logged_timezone or nautical_zone(row["lon"])
+
+    def standing(self, row: EventRow) -> Standing:
+        return self._standings.get(row["event_id"], Standing())
+
+    def give(self, event: Event, verdict: str, note: str, reviewer: str = "") -> None:
+        self._writable().give(event, verdict, note, reviewer)
         self._match()
+
+    def annotate(self, row: EventRow, note: str, author: str = "") -> None:
+        """The event's verdict, or its lack of one, stays as it is."""
+        self._writable().annotate(self.charge(row), self.standing(row).given, note, author)
+        self._match()
+
+    def charge(self, row: EventRow) -> Event:
+        """The event, with a sentence that can be translated."""
+        return replace(event_of(row), why=self.why(row))
 
     def unstored(self) -> list[tuple[str, int, Mapping[str, object]]]:
         """The layer, feature id and fields of each row whose copy in the file lags behind the verdicts."""
-        changed = [row for row, stored in zip(self.events, self._stored, strict=True) if _verdict_of(row) != stored]
+        now = zip(self.events, map(_verdict_of, self.events), self._stored, strict=True)
+        lags = [(row, {name for name in own if own[name] != stored[name]}) for row, own, stored in now if own != stored]
+        changed = [row for row, _ in lags] if any(names - self._unkept for _, names in lags) else []
         breached, transits = (
             breaches(self.events),
             (self.transits[one] for one in {row["transit_id"] for row in changed} - {None}),
@@ -80,10 +110,26 @@ class Review:
 
     def states(self) -> Counter[tuple[str, str]]:
         """How many events each kind has in each of `STATES`."""
-        return Counter((row["kind"], state_of(row["verdict"], row["detector"])) for row in self.events)
+        return Counter((row["kind"], state_of(row["verdict"], row["doubt"])) for row in self.events)
 
     def n_in(self, state: str) -> int:
         return sum(count for (_, own), count in self.states().items() if own == state)
+
+    def changes(self) -> Table:
+        """The events that are no longer what was reviewed, each beside its old charge. It names no accused ship."""
+        rows = [
+            [
+                str(row["event_id"]),
+                row["zone"],
+                VERDICTS[row["old_verdict"] or ""],
+                charge_words(earlier.event) if (earlier := self.standing(row).earlier) else row["old_charge"],
+                charge_words(self.charge(row)),
+            ]
+            for row in self.events
+            if row["changed"]
+        ]
+        columns = [say("Event"), say("Zone"), say("Old verdict"), say("Old charge"), say("Charge now")]
+        return {"title": CHANGED, "columns": columns, "rows": rows}
 
     def totals(self) -> dict[str, Counter[str]]:
         """By zone: its transits in `all` and by status, and the figures of those that were judged."""
@@ -131,7 +177,7 @@ class Review:
 
     def offenders(self) -> Table:
         """Ships with more than one violation that counts, most first."""
-        by_ship = defaultdict(list)
+        by_ship, kinds = defaultdict(list), self.kinds
         for row in self.events:
             if row["counts"]:
                 by_ship[row["mmsi"]].append(row)
@@ -141,7 +187,7 @@ class Review:
                 events[0]["name"] or "",
                 len(events),
                 sum(row["verdict"] == "confirmed" for row in events),
-                *(sum(row["kind"] == kind for row in events) for kind in KINDS),
+                *(sum(row["kind"] == kind.key for row in events) for kind in kinds),
             ]
             for mmsi, events in sorted(by_ship.items(), key=lambda item: (-len(item[1]), item[0]))
             if len(events) > 1
@@ -151,7 +197,7 @@ class Review:
             say("Ship"),
             say("Violations"),
             say("Confirmed"),
-            *(kind.words for kind in KINDS.values()),
+            *(kind.words for kind in kinds),
         ]
         return {"title": say("Repeat offenders"), "columns": columns, "rows": rows}
 
@@ -174,11 +220,23 @@ class Review:
             return
         reviewed = self.verdicts.subjects
         rows = [row for row in self.events if (row["kind"], row["mmsi"], row["other_mmsi"] or "") in reviewed]
-        matched = self.verdicts.match([event_of(row) for row in rows])
-        for row, given in zip(rows, matched, strict=True):
-            row.update(cast(EventRow, verdict_fields(row["detector"], given)))
-        used = set(matched)
-        self.unmatched = [verdict for verdict in self.verdicts.current if verdict not in used]
+        events, zones = [event_of(row) for row in rows], self.record["zones"]
+        for row, standing in zip(rows, self.verdicts.match(events, zones), strict=True):
+            self._standings[row["event_id"]] = standing
+            row.update(cast(EventRow, verdict_fields(row["doubt"], standing)))
+        self.unmatched = self.verdicts.unmatched(events, zones)
+
+    @cached_property
+    def _logged_timezone(self) -> str:
+        name = self.study.manifest()["settings"]["timezone"] if self.study else "UTC"
+        return "" if name == "UTC" else str(name)
+
+    def _writable(self) -> Verdicts:
+        if self.verdicts is None:
+            raise UserError(
+                "The study of '{file}' is gone: open the study, and detect violations again.", file=self.path.name
+            )
+        return self.verdicts
 
     def _select(self, sql: str, *values: object) -> list[sqlite3.Row]:
         try:
@@ -189,13 +247,38 @@ class Review:
             ) from None
 
 
+def forbidden_kinds(record: ViolationsRecord) -> list[Kind]:
+    """Those that some zone of the result forbids."""
+    forbidden = {kind.key for name, fields in record["zones"].items() for kind in rules_from(fields, name).kinds}
+    return [kind for kind in KINDS.values() if kind.key in forbidden]
+
+
 def event_of(row: EventRow) -> Event:
     ships = row["kind"], row["mmsi"], row["start_s"], row["end_s"], row["other_mmsi"] or ""
-    return Event(*ships, row["zone"], why=row["why"], detector=row["detector"])
+    figures = row["value"], row["value_low"], row["value_high"], row["limit"]
+    return Event(
+        *ships,
+        row["zone"],
+        *figures,
+        derived=row["speed_from"] == "derived",
+        why=row["why"],
+        doubt=row["doubt"] or "",
+        detector=row["detector"],
+    )
 
 
-def _verdict_of(row: EventRow) -> VerdictFields:
-    return {"verdict": row["verdict"], "note": row["note"], "counts": row["counts"]}
+def _event_row(stored: dict[str, Any]) -> EventRow:
+    """Release 0.1.0 stored fewer fields, and its only candidates were the model's."""
+    absent = dict.fromkeys(one.name for one in EVENTS.fields) | {
+        "doubt": "model" if stored["detector"] == "model" else None
+    }
+    row = absent | stored | {"geom": None}
+    row.update({name: bool(row[name]) for name in ("counts", "changed", "type_unknown")})
+    return cast(EventRow, row | {"start_s": seconds(stored["start_time"]), "end_s": seconds(stored["end_time"])})
+
+
+def _verdict_of(row: Mapping[str, object]) -> dict[str, object]:
+    return {one.name: row[one.name] for one in VERDICT_FIELDS}
 
 
 def _lawful(breached: float, judged: float) -> str:

@@ -13,10 +13,11 @@ _MOST = 25
 
 
 def outcome_of(review: Review) -> Outcome:
-    unlocated = review.without_position()
-    tables = (review.compliance(), review.not_judged(), _unlocated(unlocated))
+    unlocated, changes = review.without_position(), review.changes()
+    tables = (review.compliance(), _first_of(changes), review.not_judged(), _unlocated(unlocated))
     others = {
-        say("Candidates that only the model sees, not counted until confirmed"): review.n_in("candidate"),
+        say("Candidates, not counted until confirmed"): review.n_in("candidate"),
+        say("Changed since review, and to be reviewed again"): len(changes["rows"]),
         say("Dismissed, and not counted"): review.n_in("dismissed"),
         say("Verdicts that match no event now, and are kept"): len(review.unmatched),
         say("Damaged lines skipped in the verdicts file"): review.verdicts.damaged_lines if review.verdicts else 0,
@@ -42,6 +43,13 @@ def _transits(review: Review) -> str:
         "Transits: {all:,}, of which {complete:,} complete, {partial:,} partial and {not_judged:,} not judged.",
         **counts,
     )
+
+
+def _first_of(changes: Table) -> Table:
+    if len(changes["rows"]) <= _MOST:
+        return changes
+    title = say("Changed since review (first {n}; the layer violations has all)", n=_MOST)
+    return {"title": title, "columns": changes["columns"], "rows": changes["rows"][:_MOST]}
 
 
 def _unlocated(ships: list[tuple[str, str | None, str]]) -> Table:

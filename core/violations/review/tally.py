@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any, TypedDict
 
-from ...base.words import say
-from .verdicts import Verdict
+from ...base.clock import utc_text
+from ...base.words import Text, say
+from ...rules.events import Event
+from .verdicts import Standing
 
 STATES = {
     "confirmed": say("Confirmed"),
@@ -13,12 +15,19 @@ STATES = {
     "dismissed": say("Dismissed"),
     "candidate": say("Candidates"),
 }
+CHANGED = say("Changed since review")
+"""No state of its own: such an event is not reviewed, or a candidate."""
 
 
 class VerdictFields(TypedDict):
     verdict: str | None
     note: str | None
     counts: bool
+    reviewer: str | None
+    reviewed: str | None
+    changed: bool
+    old_verdict: str | None
+    old_charge: str | None
 
 
 class EventRow(VerdictFields):
@@ -35,6 +44,10 @@ class EventRow(VerdictFields):
     start_s: float
     end_s: float
     value: float
+    value_low: float | None
+    value_high: float | None
+    doubt: str | None
+    type_unknown: bool
     limit: float | None
     unit: str
     n_fixes: int
@@ -48,20 +61,34 @@ class EventRow(VerdictFields):
     lat: float
 
 
-def state_of(verdict: str | None, detector: str) -> str:
+def state_of(verdict: str | None, doubt: str | None) -> str:
     """A key of `STATES`."""
-    return verdict or ("candidate" if detector == "model" else "open")
+    return verdict or ("candidate" if doubt else "open")
 
 
 def is_candidate(row: EventRow) -> bool:
-    return state_of(row["verdict"], row["detector"]) == "candidate"
+    return state_of(row["verdict"], row["doubt"]) == "candidate"
 
 
-def verdict_fields(detector: str, given: Verdict | None) -> VerdictFields:
+def verdict_fields(doubt: str | None, standing: Standing) -> VerdictFields:
     """A dismissed event does not count against compliance; nor does a candidate, until it is confirmed."""
-    verdict, note = (given.verdict, given.note) if given else ("", "")
-    counts = state_of(verdict, detector) in ("confirmed", "open")
-    return {"verdict": verdict or None, "note": note or None, "counts": counts}
+    given, earlier = standing.given if standing.verdict else None, standing.earlier
+    return {
+        "verdict": standing.verdict or None,
+        "note": standing.note or None,
+        "counts": state_of(standing.verdict, doubt) in ("confirmed", "open"),
+        "reviewer": (given.reviewer or None) if given else None,
+        "reviewed": given.made.replace("+00:00", "Z") if given else None,
+        "changed": earlier is not None,
+        "old_verdict": earlier.verdict if earlier else None,
+        "old_charge": str(charge_words(earlier.event)) if earlier else None,
+    }
+
+
+def charge_words(event: Event) -> Text:
+    """The sentence with its times, since a charge may change in these alone."""
+    start, end = utc_text(event.start_s, True), utc_text(event.end_s, True)
+    return say("{start} to {end} UTC: {why}", start=start, end=end.removeprefix(start[:11]), why=event.why)
 
 
 def breaches(events: Iterable[Mapping[str, Any]]) -> dict[int, tuple[int, float]]:

@@ -7,6 +7,7 @@ from qgis.PyQt.QtWidgets import QCheckBox, QComboBox, QFileDialog, QMessageBox
 from ....core.areas import current_results
 from ....core.base.words import say
 from ....core.routes.steps import ROUTES
+from ....core.violations.layout import EVENTS, TRANSITS
 from ...base.words import tooltip, tr
 from ...layers import loading
 from ...layers.catalogue import STACK
@@ -19,6 +20,10 @@ from ..base import Panel
 
 _FORMATS = {".shp": say("Shapefile"), ".gpkg": "GeoPackage", ".geojson": "GeoJSON", ".csv": say("CSV table")}
 _BY_ROUTE = [layer.name for layer in ROUTES.layers if layer.has("route_id")]
+_CONFIRMED = {
+    EVENTS.name: say("Only confirmed violations"),
+    TRANSITS.name: say("Only transits with a confirmed violation"),
+}
 
 
 class ExportPanel(Panel):
@@ -32,7 +37,7 @@ class ExportPanel(Panel):
             self.format.addItem(tr(words), suffix)
         self.only_main = QCheckBox(tr("Only the routes on the map"))
         self.only_main.setChecked(True)
-        self.share = Note()
+        self.only_confirmed, self.share = QCheckBox(), Note()
         self.button = self.run_button(tr("Export…"))
         self.outcome = OutcomeView()
         self._sources: dict[str, Path] = {}
@@ -42,11 +47,12 @@ class ExportPanel(Panel):
         rows.addRow(tr("Format"), self.format)
         self.column.addWidget(Note(tr("Writes one layer for use in other programs, with its times and verdicts.")))
         self.column.addLayout(rows)
-        for widget in (self.only_main, self.share, self.button, self.outcome):
+        for widget in (self.only_main, self.only_confirmed, self.share, self.button, self.outcome):
             self.column.addWidget(widget)
         self.column.addStretch()
         self.layer.activated.connect(lambda: setattr(self, "_is_chosen", True))
         self.layer.currentIndexChanged.connect(self._describe)
+        self.only_confirmed.toggled.connect(self._describe)
         self.only_main.toggled.connect(self._describe)
         self.button.clicked.connect(self._export)
 
@@ -73,6 +79,10 @@ class ExportPanel(Panel):
         self.only_main.setVisible(name in _BY_ROUTE)
         is_limited = name in _BY_ROUTE and self.only_main.isChecked()
         self.share.setText(share_in_words(self._sources[name]) if is_limited else "")
+        self.only_confirmed.setVisible(name in _CONFIRMED)
+        self.only_confirmed.setText(tr(_CONFIRMED[name]) if name in _CONFIRMED else "")
+        if name == TRANSITS.name and self.only_confirmed.isChecked():
+            self.share.setText(tr("Their violations and distance in violation count only what is confirmed."))
 
     def _export(self) -> None:
         name, suffix = self.layer.currentData(), self.format.currentData()
@@ -90,6 +100,7 @@ class ExportPanel(Panel):
         self.context.remember("export_folder", target.parent)
         values = {"source": self._sources[name], "layer": name, "output": target, "rank_by": chosen_ranking().rank_by}
         values["overwrite"] = target.exists()  # the analyst has said yes to that file, and to no other beside it
+        values["only_confirmed"] = name in _CONFIRMED and self.only_confirmed.isChecked()
         if name in _BY_ROUTE and self.only_main.isChecked():
             values["routes"] = [route["route_id"] for route in main_routes(self._sources[name])]
         self.outcome.show_outcome(None)

@@ -1,11 +1,8 @@
 """Look at each event, and confirm or dismiss it."""
 
-from collections.abc import Callable, Mapping
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any
 
-from osgeo import ogr
 from qgis.core import QgsApplication
 from qgis.PyQt.QtCore import Qt, QTimer
 from qgis.PyQt.QtGui import QKeySequence
@@ -35,6 +32,7 @@ from ...widgets.outcome import OutcomeView, TableView
 from ...widgets.plot import PlotView
 from ...widgets.text import Fold, Note
 from ..base import Panel
+from .copies import write_copies
 from .table import EventsModel, EventsView, Filters, clock
 
 _MOST_OFFENDERS = 200
@@ -260,13 +258,16 @@ class ReviewPanel(Panel):
     def _save_note(self) -> None:
         self._typing.stop()
         if self.row is not None and self.note.isModified() and self.note.text().strip() != (self.row["note"] or ""):
-            self._save(self.row["verdict"] or "")
+            self._save(None)
 
-    def _save(self, verdict: str) -> bool:
+    def _save(self, verdict: str | None) -> bool:
         if self.review is None or self.row is None:
             return False
         try:
-            self.review.give(event_of(self.row), verdict, self.note.text().strip())
+            if verdict is None:
+                self.review.annotate(self.row, self.note.text().strip())
+            else:
+                self.review.give(self.review.charge(self.row), verdict, self.note.text().strip())
         except UserError as error:
             self.context.warn(tr("The verdict was not saved. {cause}", cause=str(error)))
             return False
@@ -281,7 +282,7 @@ class ReviewPanel(Panel):
         """Bring the map up to date. During a run the file may be replaced, and `refresh` follows anyway."""
         if self.review is None or self.context.busy or not (rows := self.review.unstored()):
             return
-        if not _write(self.review.path, rows):
+        if not write_copies(self.review.path, rows):
             self.context.tell(tr("Your verdicts are saved, but the map cannot show them: its file is locked."))
             return
         self.review.mark_stored()
@@ -289,18 +290,3 @@ class ReviewPanel(Panel):
             if layer is not None:
                 layer.reload()
                 layer.triggerRepaint()
-
-
-def _write(path: Path, rows: list[tuple[str, int, Mapping[str, object]]]) -> bool:
-    """Through GDAL itself: for an edit QGIS would give the file a journal that outlasts it."""
-    with suppress(RuntimeError):  # whether GDAL raises or returns its errors is set for the whole of QGIS
-        if file := ogr.Open(str(path), update=1):
-            file.StartTransaction()
-            for name, fid, fields in rows:
-                feature = (layer := file.GetLayerByName(name)).GetFeature(fid)
-                for field, value in fields.items():
-                    feature[field] = value
-                if layer.SetFeature(feature):
-                    return False
-            return bool(file.CommitTransaction() == ogr.OGRERR_NONE)
-    return False

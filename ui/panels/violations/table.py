@@ -205,7 +205,7 @@ class Filters(QWidget):
             self.period_button.setChecked(True)
 
         def has_verdict(row: EventRow) -> bool:
-            return row["counts"] if verdict == "counts" else verdict == state_of(row["verdict"], row["detector"])
+            return row["counts"] if verdict == "counts" else verdict == state_of(row["verdict"], row["doubt"])
 
         def has_ship(row: EventRow) -> bool:
             return any(
