@@ -16,7 +16,7 @@ import numpy as np
 from ..geo.geodesy import KNOT_MS, magnitude, wrap_deg
 from .legs import SPARSE_S, Legs
 from .motion import HALF_WINDOW_S, WINDOW_S, Headway
-from .ranges import Spans, chains
+from .ranges import Spans, chains, expand
 from .table import Tracks
 
 STOPPED_KN = 0.5
@@ -53,14 +53,30 @@ def passages(legs: Legs, speed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     tracks, time_s = legs.tracks, legs.tracks.time_s
     if len(time_s) == 0:
         return np.empty(0, int), np.empty(0, int)
-    starts, stops = chains(np.ones(len(time_s), bool), legs.joined & ~moored_legs(legs))
-    extent_m = magnitude(np.maximum.reduceat(legs.xyz, starts) - np.minimum.reduceat(legs.xyz, starts))
+    starts, stops = chains(np.ones(len(time_s), bool), legs.joined & ~moored_legs(legs) & ~_swinging(legs, speed))
+    extent_m = _extents_m(legs.xyz, starts)
     whole_run = np.isin(starts, tracks.offsets) & np.isin(stops, tracks.offsets)
     brisk = extent_m >= np.maximum(2 * STOPPED_KN * KNOT_MS * (time_s[stops - 1] - time_s[starts]), MOORED_M / 2)
     steers = np.maximum.reduceat(np.fmin(speed, np.roll(speed, -1)) * legs.joined >= UNDER_WAY_KN, starts)
     steers |= extent_m >= UNDER_WAY_KN * KNOT_MS * (time_s[stops - 1] - time_s[starts])
     kept = (extent_m >= SWING_M) | (steers & (extent_m >= _PASSAGE_M)) | (whole_run & brisk)
     return starts[kept], stops[kept]
+
+
+def _swinging(legs: Legs, speed: np.ndarray) -> np.ndarray:
+    """The legs of long, slow spells that get nowhere: in a wind, a ship at anchor never lies still."""
+    is_slow = legs.joined & (np.fmin(speed, np.roll(speed, -1)) < UNDER_WAY_KN)
+    starts, stops = chains(np.ones(len(speed), bool), is_slow)
+    long = np.flatnonzero((spell_s := legs.tracks.time_s[stops - 1] - legs.tracks.time_s[starts]) >= 2 * _MOORED_S)
+    fixes, offsets = expand(starts[long], stops[long])
+    extent_m, swinging = _extents_m(legs.xyz[fixes], offsets[:-1]), np.zeros(len(speed), bool)
+    long = long[extent_m < np.minimum(STOPPED_KN * KNOT_MS * spell_s[long], SWING_M)]
+    swinging[expand(starts[long], stops[long] - 1)[0]] = True
+    return swinging
+
+
+def _extents_m(xyz: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    return magnitude(np.maximum.reduceat(xyz, starts) - np.minimum.reduceat(xyz, starts))
 
 
 def from_dock(legs: Legs, speed: np.ndarray) -> np.ndarray:

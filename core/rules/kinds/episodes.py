@@ -57,9 +57,9 @@ class Limit:
             return
         # Between two such legs the episode goes on if the ship stays past the limit itself, or the lapse is short.
         lawful, unseen = np.cumsum(~(excess > 0)), np.cumsum(~seen)
-        lapse_s = time_s[legs[1:]] - time_s[legs[:-1] + 1] - 2.0 * scene.tracks.resolution_s[legs[1:]] // 60 * 60
-        lapse_s = np.where(scene.tracks.derived[legs[1:]], lapse_s, time_s[legs[1:]] - time_s[legs[:-1] + 1])
-        goes_on = ((np.diff(lawful[legs]) == 0) | (lapse_s <= _LAPSE_S)) & (np.diff(unseen[legs]) == 0)
+        is_rough = scene.tracks.derived[legs[1:]] & (scene.tracks.resolution_s[legs[1:]] > 1)
+        is_short = time_s[legs[1:]] - time_s[legs[:-1] + 1] <= np.where(is_rough, ROUNDED_WINDOW_S, _LAPSE_S)
+        goes_on = ((np.diff(lawful[legs]) == 0) | is_short) & (np.diff(unseen[legs]) == 0)
         starts = np.flatnonzero(np.append(True, ~goes_on))
         past_s, lasts = np.add.reduceat(time_s[legs + 1] - time_s[legs], starts), np.append(starts[1:], len(legs)) - 1
         for first, last, seconds in zip(legs[starts], legs[lasts] + 1, past_s, strict=True):

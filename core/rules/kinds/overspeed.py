@@ -15,6 +15,7 @@ from ..scene import Scene
 from .episodes import Limit, Stretch
 
 _AGREEMENT = 0.7  # positions must bear out this share of a reported speed; bends and clock errors explain the rest
+_EVEN = 0.85  # wrong positions do not make three legs in a row so alike
 _PAST = say("Above the {way}limit of {limit:g} kn {time}.")
 _HELD = say("It reported {value:g} kn or more at two fixes in a row.")
 
@@ -81,9 +82,14 @@ def _event(limit: Limit, fixes: slice, is_long: bool) -> Event | None:
         is_borne_out = made_good > min(limit_kn, _AGREEMENT * scene.speed[fixes].mean())
         return limit.event(fixes, fix, None, "" if is_long else "unproved") if is_borne_out else None
     stretch = limit.stretch(fixes, limit_kn)
-    is_likely = _is_likely(limit, stretch, limit_kn)
-    is_proved = is_long and limit.proves(stretch, limit_kn) and not _rests_on_two_fixes(limit, stretch, limit_kn)
-    return limit.event(fixes, fix, stretch, "" if is_proved else "unproved") if is_proved or is_likely else None
+    # Positions that jump aside and stay there make one leg fast, and leave the others as they were.
+    run, leg_kn = scene.run_of(fix), scene.legs.knots
+    if np.median(leg_kn[stretch.first : stretch.last]) < _AGREEMENT * stretch.speed:
+        return None
+    is_long &= (leg_kn[max(stretch.first - 1, run.start) : stretch.last + 1] > limit_kn).sum() > 1
+    if is_long and limit.proves(stretch, limit_kn) and not _rests_on_two_fixes(limit, stretch, limit_kn):
+        return limit.event(fixes, fix, stretch)
+    return limit.event(fixes, fix, stretch, "unproved") if _is_likely(limit, stretch, limit_kn) else None
 
 
 def _is_likely(limit: Limit, stretch: Stretch, limit_kn: float) -> bool:
@@ -103,6 +109,9 @@ def _rests_on_two_fixes(limit: Limit, stretch: Stretch, limit_kn: float) -> bool
     scene, run = limit.scene, limit.scene.run_of(stretch.first)
     near = np.arange(max(stretch.first - 2, run.start), min(stretch.last + 3, run.stop))
     for bad in (stretch.first - 1, stretch.first, stretch.last - 1, stretch.last):
+        three = scene.legs.knots[max(bad - 1, run.start) : min(bad + 2, run.stop - 1)]
+        if len(three) == 3 and three.min() > max(limit_kn, _EVEN * three.max()):
+            continue
         rest = near[(near < bad) | (near > bad + 1)]
         time_s = scene.tracks.time_s[rest]
         if len(rest) < 2:

@@ -10,14 +10,19 @@ from ...base.words import Text, say
 from ...geo.geodesy import KNOT_MS
 from ...tracks.certainty import GPS_M, rounding_s, slack_m, stray_m
 from ...tracks.legs import CALL_HIDDEN_S, UNHEARD_S, is_observed
+from ...tracks.motion import WINDOW_S
 from ...tracks.pairs import closest_approach, near_pairs
 from ...tracks.positions import between, degrees_at, place_at
 from ...tracks.ranges import expand
+from ...tracks.rests import STOPPED_KN
 from ..events import Event
-from ..scene import CONTEXT_S, Scene
+from ..scene import Scene
 from .passing import TICK_S, Ships, passes, seen_clear
 
 DOCKING_M, _DOCKING_S = 500.0, 420.0  # a ship this close to its own halt is slowing for it, or gathering way
+_SLOWING_S, _SLOWED = 180.0, 0.7
+_AROUND_S = np.array([-30.0, 30.0])
+_FARTHEST = 1.5  # times the distance abeam: if the ships may have been farther apart, the pass is not proved
 _BATCH = 100_000  # positions in one index
 _CLOSING_MS = 15.0  # no ship gains on another faster than this
 
@@ -91,6 +96,7 @@ def _event(
     # Times without seconds may put a ship a minute's run ahead of where it was.
     speeds = [scene.speed[ship][np.isfinite(scene.speed[ship])] for ship in both]
     off_m = [slack_m(tracks, ship) - GPS_M for ship in both]
+    off_s = max(rounding_s(tracks, ship) for ship in both)
     shift_m = max(rounding_s(tracks, ship) * KNOT_MS * one.max() for ship, one in zip(both, speeds, strict=True))
 
     def is_clear(more_m: float) -> bool:
@@ -104,12 +110,14 @@ def _event(
     strays_m = [float(stray_m(scene.legs, place_at(tracks, ship, [closest_s]))[0]) for ship in both]
     within_m = math.hypot(*strays_m) + GPS_M + max(off_m)
     closest, low, high = round(closest_m), math.floor(max(closest_m - within_m, 0)), math.ceil(closest_m + within_m)
-    gain_ms = max(KNOT_MS * (speeds[0].mean() - speeds[1].mean()), 0.25)
-    late_s = min((math.hypot(*strays_m) + unsure_m) / gain_ms, CONTEXT_S)
+    # Where the pass took place is as unsure as when, and that is between the moments at which the order is seen.
+    sailed_m = [np.diff(between(scene.sailed_m, place_at(tracks, ship, pass_s + _AROUND_S)))[0] for ship in both]
+    late_s = (math.hypot(*strays_m) + unsure_m) / max((sailed_m[0] - sailed_m[1]) / np.ptp(_AROUND_S), 0.25)
+    early_s, late_s = np.clip([pass_s - late_s, pass_s + late_s], start_s - off_s, end_s + off_s)
     is_proved = (
         is_clear(unsure_m)
-        and high <= settings.abeam_m
-        and _binds(scene, scene.run_of(fixes.start), [pass_s - late_s, pass_s + late_s])
+        and high <= _FARTHEST * settings.abeam_m
+        and _binds(scene, scene.run_of(fixes.start), [early_s, late_s])
         and not any(_is_unheard(scene, ship, pass_s) for ship in both)
     )
     why = say(
@@ -151,16 +159,23 @@ def _binds(scene: Scene, fixes: slice, times_s: list[float]) -> bool:
 
 def _is_docking(scene: Scene, fixes: slice, start_s: float, pass_s: float, end_s: float) -> bool:
     """Whether a ship halts while it is passed, or is passed close before or after a halt."""
-    run, halts = scene.run_of(fixes.start), scene.calls.halts
-    halts = halts[slice(*halts.searchsorted([run.start, run.stop]))]
-    time_s, sailed_m = scene.tracks.time_s[halts], between(scene.sailed_m, place_at(scene.tracks, fixes, [pass_s]))
-    is_close = (np.abs(scene.sailed_m[halts] - sailed_m) <= DOCKING_M) & (np.abs(time_s - pass_s) <= _DOCKING_S)
-    return bool((is_close | ((time_s >= start_s) & (time_s <= end_s))).any())
+    run, halts, tracks = scene.run_of(fixes.start), scene.calls.halts, scene.tracks
+    halts, where = halts[slice(*halts.searchsorted([run.start, run.stop]))], place_at(tracks, fixes, [pass_s])
+    apart_m, apart_s = np.abs(scene.sailed_m[halts] - between(scene.sailed_m, where)), tracks.time_s[halts] - pass_s
+    is_close = (apart_m <= DOCKING_M) & (np.abs(apart_s) <= _DOCKING_S)
+    # A fast ship begins to slow from farther off.
+    top_kn = np.fmax.reduce(scene.speed[scene.spanning(run.start, pass_s - _SLOWING_S, pass_s + _SLOWING_S)])
+    is_close |= (np.abs(apart_s) <= _SLOWING_S) & (between(scene.speed, where) < _SLOWED * top_kn)
+    return bool((is_close | ((apart_s >= start_s - pass_s) & (apart_s <= end_s - pass_s))).any())
 
 
 def _is_unheard(scene: Scene, fixes: slice, pass_s: float) -> bool:
-    """Whether the leg on which the ship passes is not the way that it went, or could hide a stop."""
-    tracks, leg = scene.tracks, min(int(place_at(scene.tracks, fixes, pass_s)), fixes.stop - 2)
-    ends = np.column_stack([tracks.lon[leg : leg + 2], tracks.lat[leg : leg + 2]])
-    hides_stop = tracks.derived[leg] and tracks.time_s[leg + 1] - tracks.time_s[leg] > CALL_HIDDEN_S
-    return bool(hides_stop or (scene.legs.metres[leg] > DOCKING_M and scene.land.is_crossed(ends[:1], ends[1:])[0]))
+    """Whether the leg on which the ship passes has time to spare for a stop, or cuts across land."""
+    tracks, run, where = scene.tracks, scene.run_of(fixes.start), place_at(scene.tracks, fixes, [pass_s])
+    leg = min(int(where[0]), fixes.stop - 2)
+    leg_s, knots = tracks.time_s[leg + 1] - tracks.time_s[leg], scene.legs.knots
+    spare_s = leg_s * (1 - knots[leg] / max(knots[max(leg - 1, run.start) : leg + 2].max(), STOPPED_KN))
+    if tracks.derived[leg] and leg_s > CALL_HIDDEN_S and spare_s > WINDOW_S:
+        return True
+    ends = np.column_stack(degrees_at(tracks, np.array([leg, leg + 1]) if leg_s > 3 * WINDOW_S else np.tile(where, 2)))
+    return bool(scene.land.is_crossed(ends[:1], ends[1:])[0])

@@ -74,7 +74,26 @@ def _calls(scene: Scene, turns: Reversals) -> np.ndarray:
     reach_m = DOCK_M + np.where(leg_s > CALL_S, _longest_leg(scene.sailed_m, apex) / 2, 0)
     at_dock = (scene.calls.to_dock_m(apex) <= reach_m) & (dips | (leg_s > CALL_S) | (rest_s > SPARSE_S))
     by_shore = scene.land.is_near(tracks.lon[apex], tracks.lat[apex], _SHORE_M) & (dips | (rest_s > SPARSE_S))
-    return np.asarray(at_dock | by_shore | ((seen_s >= _FAST_S) & (leg_s <= SPARSE_S)))
+    # A long ship that swings on the spot may pause, but drifts for longer.
+    spells = (slice(a, b + 1) for a, b in zip(come, go, strict=True))
+    crawled_s = np.array([np.diff(tracks.time_s[one]) @ (scene.speed[one][1:] < 2 * STOPPED_KN) for one in spells])
+    lay_s = np.maximum(_FAST_S, crawled_s / 2)
+    return np.asarray(at_dock | by_shore | ((seen_s >= lay_s) & (leg_s <= SPARSE_S)))
+
+
+def _may_have_called(scene: Scene, turn: Turn) -> bool:
+    """It pauses, or stays on the spot with nothing to show a swing, or is unheard for long within reach of a shore."""
+    tracks, apex, fixes = scene.tracks, np.r_[turn.apex], slice(turn.come, turn.go + 1)
+    on_the_spot_s = tracks.time_s[fixes][magnitude(scene.xyz[fixes] - scene.xyz[apex]) <= GPS_M]
+    reach_m = _longest_leg(scene.sailed_m, apex)[0] / 2
+    return bool(
+        scene.calls.longest_s(np.r_[turn.come], np.r_[turn.go])[1][0] > SPARSE_S
+        or (tracks.derived[turn.apex] and np.ptp(on_the_spot_s) > SPARSE_S)
+        or (
+            _longest_leg(tracks.time_s, apex)[0] > CALL_S
+            and scene.land.is_near(tracks.lon[apex], tracks.lat[apex], reach_m)[0]
+        )
+    )
 
 
 def _event(scene: Scene, turn: Turn) -> Event | None:
@@ -100,10 +119,7 @@ def _event(scene: Scene, turn: Turn) -> Event | None:
     if angle - off_deg < 90:
         return None
     fixes = _fixes_of(scene, turn)
-    berthing, may_have_lain = (
-        _moors_near(scene, fixes, apex),
-        scene.calls.longest_s(np.r_[come], np.r_[go])[1] > SPARSE_S,
-    )
+    berthing = _moors_near(scene, fixes, apex)
     why = say(
         "Turned about by {angle}° within {time}, where turning is forbidden{berth}. {shown}",
         angle=angle,
@@ -111,7 +127,7 @@ def _event(scene: Scene, turn: Turn) -> Event | None:
         berth=say("; the ship was going to or from a berth") if berthing else "",
         shown=shown,
     )
-    is_unproved = may_have_lain[0] or (angle - off_deg < limit and off_deg > _COARSE_DEG)
+    is_unproved = _may_have_called(scene, turn) or (angle - off_deg < limit and off_deg > _COARSE_DEG)
     doubt = "berthing" if berthing else "unproved" if is_unproved else ""
     return scene.event("u_turn", fixes, apex, angle, limit, why, berthing=berthing, doubt=doubt)
 

@@ -13,7 +13,7 @@ from ..scene import Scene
 
 _AGAINST_DEG = 150  # a ship that crosses, even slantwise, keeps a smaller angle to the flow
 _LEAST_M = 500.0  # farther than a ship runs while it turns to join the lane
-_LAPSE_S = 120.0
+_LAPSE_S = 300.0
 _UNABLE = (2, 3)  # not under command and restricted in its ability to manoeuvre, which rules 10 (k) and (l) may excuse
 
 
