@@ -1,5 +1,7 @@
 """The parts of an S-57 cell that the engine uses. GDAL applies the update files that lie beside it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -8,8 +10,8 @@ import numpy as np
 import shapely
 from pyogrio.errors import DataLayerError, DataSourceError
 
-from ..base.errors import UserError
 from .gdal import pyogrio
+from .s57 import RULED_CLASSES, unreadable_cell
 
 
 @dataclass(frozen=True)
@@ -26,15 +28,38 @@ class Chart:
 def read_chart(path: Path | None) -> Chart:
     if path is None:
         return Chart()
+    with _classes(path) as names:
+        coverage, category = _read(path, names, "M_COVR", "CATCOV")
+        land, bridges = (_read(path, names, name)[0] for name in ("LNDARE", "BRIDGE"))
+        return Chart(land, bridges, coverage[category == 1], *_read(path, names, "TSSLPT", "ORIENT"))
+
+
+def read_areas(path: Path) -> tuple[list[shapely.Geometry], list[dict[str, Any]]]:
+    """The areas of all classes that can carry a rule, and the attributes of each."""
+    areas, records = [], []
+    with _classes(path) as names:
+        for number in (number for number, name in enumerate(names) if name.upper() in RULED_CLASSES):
+            about, _, wkb, columns = pyogrio.raw.read(path, number, force_2d=True)
+            shapes = shapely.from_wkb(wkb, on_invalid="fix")
+            shapes = shapely.make_valid(shapes, method="structure", keep_collapsed=False)
+            for row in np.flatnonzero(shapely.area(shapes) > 0):
+                areas.append(shapes[row])
+                values = (column[row] if column.dtype == object else column[row].item() for column in columns)
+                plain = (value.tolist() if isinstance(value, np.ndarray) else value for value in values)
+                records.append(dict(zip(about["fields"], plain, strict=True)))
+    return areas, records
+
+
+@contextmanager
+def _classes(path: Path) -> Iterator[list[str]]:
     try:
         names = pyogrio.list_layers(path)[:, 0].tolist()
         if "DSID" in names:
-            coverage, category = _read(path, names, "M_COVR", "CATCOV")
-            land, bridges = (_read(path, names, name)[0] for name in ("LNDARE", "BRIDGE"))
-            return Chart(land, bridges, coverage[category == 1], *_read(path, names, "TSSLPT", "ORIENT"))
+            yield names
+            return
     except (DataSourceError, DataLayerError):
         pass
-    raise UserError("'{path}' is no readable S-57 cell: choose an unencrypted .000 file.", path=path)
+    raise unreadable_cell(path)
 
 
 def _read(path: Path, names: list[str], wanted: str, field: str = "") -> tuple[np.ndarray, np.ndarray]:

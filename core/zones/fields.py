@@ -33,10 +33,14 @@ class ZoneField:
     directed: bool = False  # it can be judged only where upstream is known
 
 
-def field_key(name: str) -> str:
-    """A field's name as Sealane spells it, whatever its letter case and spacing."""
-    key = re.sub(r"[\s-]+", "_", name.strip().lower())
-    return "centreline" if key == "centerline" else key
+def is_blank(value: Any) -> bool:
+    return value is None or str(value).strip().lower() in ("", "nan", "null", "none", "n/a", "na", "-", "[]")
+
+
+def unread_entry(field: str, value: Any) -> str:
+    """A field that was not understood, with the start of its value, as a zone keeps it."""
+    text = ",".join(map(str, value)) if isinstance(value, list) else str(value)
+    return f"{field}={' '.join(text[:40].split()).removesuffix('.0')}".replace(";", ",")
 
 
 def _number(value: Any, low: float, high: float, units: Mapping[str, float]) -> float:
@@ -52,7 +56,8 @@ def _number(value: Any, low: float, high: float, units: Mapping[str, float]) -> 
 
 def _speed(value: Any, low: float = 0.0) -> float:
     knots = dict.fromkeys(("kn", "kt", "kts", "knot", "knots", "节"), 1.0)
-    return _number(value, low, 100, knots | dict.fromkeys(("km/h", "kmh", "kph"), 1 / KMH_PER_KN))
+    kmh = dict.fromkeys(("km/h", "kmh", "kph", "公里/小时", "千米/小时"), 1) | {"mph": 1.609344, "m/s": 3.6}
+    return _number(value, low, 100, knots | {unit: factor / KMH_PER_KN for unit, factor in kmh.items()})
 
 
 def _flag(value: Any) -> bool:
@@ -81,7 +86,20 @@ def _ship_types(value: Any) -> tuple[str, ...]:
     for key, words in SHIP_TYPES.items():
         text = text.replace(words.lower(), key)
     known = {key: key for key in SHIP_TYPES}
-    return tuple(known[field_key(word)] for word in re.split("[,;|]", text) if word.strip())
+    return tuple(known[re.sub(r"[\s-]+", "_", word.strip())] for word in re.split("[,;|]", text) if word.strip())
+
+
+def _mmsis(value: Any) -> tuple[str, ...]:
+    """A layer may hold a single one as a number."""
+    text = " ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+    mmsis = [word.removesuffix(".0") for word in re.findall(r"[^\s,;|，、]+", text)]
+    if not all(re.fullmatch(r"[0-9]{9}", mmsi) for mmsi in mmsis):
+        raise ValueError(value)
+    return tuple(dict.fromkeys(mmsis))
+
+
+def _entries(value: Any) -> tuple[str, ...]:
+    return tuple(entry.strip() for entry in str(value).split(";") if entry.strip())
 
 
 def _time_zone(value: Any) -> str:
@@ -113,3 +131,5 @@ YES_NO = Syntax(bool, _flag, say("give 1 or 0"), empty=False)
 DAY = Syntax(str, _day, say("give the month and then the day, as in 11-01, or write 1 November"), empty="")
 TIME_ZONE = Syntax(str, _time_zone, say("name one such as America/New_York or +08:00"), empty="")
 TYPE_LIST = Syntax(str, _ship_types, say("list any of {names}", names=", ".join(SHIP_TYPES)), empty=())
+MMSI_LIST = Syntax(str, _mmsis, say("list MMSIs of nine digits, with commas"), empty=())
+ENTRIES = Syntax(str, _entries, "", empty=())

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -13,17 +12,22 @@ import numpy as np
 import shapely
 
 from ..base.errors import UserError
-from ..base.words import say
+from ..base.words import Text, say
+from ..files.chart import read_areas
 from ..files.limits import refuse_long_text
 from ..files.shapes import read_shapes
 from ..geo.area import covers, middle_lon
 from ..geo.dateline import near
-from .fields import field_key
-from .rules import ZONE_AREAS, Rules, rules_from
+from .attributes import understand
+from .charted import ruled_areas
+from .remarks import field_remarks
+from .rules import Rules, distinct_names
+from .spellings import spelling_of
 from .upstream import WIDEST_DEG, Upstream, is_too_wide, upstream_of
 
 MAX_ZONES = 10_000
 MAX_VERTICES = 2_000_000
+_Features = tuple[list[shapely.Geometry | None], list[dict[str, Any]], list[Text]]  # with remarks on them
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +38,12 @@ class Zone:
     rules: Rules
     centreline: shapely.LineString | None = None
     berths: tuple[Zone, ...] = ()
+    remarks: tuple[Text, ...] = ()  # on how its file was read
+
+    @property
+    def unread(self) -> tuple[str, ...]:
+        """The names of its fields that look like rules and were not understood. With any, it is not fully judged."""
+        return tuple(dict.fromkeys(entry.partition("=")[0] for entry in self.rules.unread))
 
     @cached_property
     def upstream(self) -> Upstream:
@@ -56,10 +66,13 @@ class Zone:
 
 def read_zones(path: Path) -> list[Zone]:
     """The zones of a file, each with a name of its own and the berth areas that touch it."""
-    areas, records = _read_features(path)
+    areas, records, remarks = _read_cell(path) if path.suffix == ".000" else _read_layer(path)
+    is_shapefile = path.suffix.lower() in (".shp", ".zip")
+    features = [understand(_plain(one, path), f"Zone {n}", is_shapefile) for n, one in enumerate(records, 1)]
+    remarks += field_remarks(features)
     zones = []
-    for number, (area, record) in enumerate(zip(areas, records, strict=True), 1):
-        rules = rules_from(record, f"Zone {number}")
+    for area, feature in zip(areas, features, strict=True):
+        rules = feature.rules
         if area is None or area.is_empty:
             if rules == Rules(rules.name):
                 continue
@@ -70,12 +83,12 @@ def read_zones(path: Path) -> list[Zone]:
                 zone=rules.name,
                 most=WIDEST_DEG,
             )
-        zones.append(Zone(area, rules, _centreline(record, rules.name, area)))
+        zones.append(Zone(area, rules, _centreline(feature.centreline, rules.name, area), remarks=tuple(remarks)))
     berths = np.array([zone for zone in zones if zone.rules.berth], object)
     zones = [zone for zone in zones if not zone.rules.berth]
     if not zones:
         raise UserError("'{file}' holds no zone: draw one, or choose a polygon layer.", file=path.name)
-    names = _distinct([zone.rules.name for zone in zones])
+    names = distinct_names([zone.rules.name for zone in zones])
     index = shapely.STRtree([berth.area for berth in berths])
     return [
         replace(zone, rules=zone.rules.but(name=name), berths=tuple(berths[index.query(zone.area, "intersects")]))
@@ -83,30 +96,28 @@ def read_zones(path: Path) -> list[Zone]:
     ]
 
 
-def _read_features(path: Path) -> tuple[list[shapely.Geometry | None], list[dict[str, Any]]]:
+def _read_layer(path: Path) -> _Features:
     layer = read_shapes(path, "zones", say("zones"), "polygon", MAX_ZONES, MAX_VERTICES)
-    records: list[dict[str, Any]] = [{} for _ in layer.geometries]
-    for name, column in layer.fields:
-        if ZONE_AREAS.has(key := field_key(name)):
-            for record, value in zip(records, column, strict=True):
-                _enter(record, key, value, path)
-    return list(layer.geometries), records
+    records = [{name: column[row] for name, column in layer.fields} for row in range(len(layer.geometries))]
+    return list(layer.geometries), records, []
 
 
-def _enter(record: dict[str, Any], key: str, value: Any, path: Path) -> None:
-    """GeoJSON features may spell one field in several ways, which GDAL reads as several fields."""
-    if isinstance(value, np.ndarray):
-        value = value.tolist()
-    if value is None or value != value:
-        return
-    if key != "centreline":
-        refuse_long_text(len(str(value)), path.name, key)
-    if record.setdefault(key, value) != value:
-        raise UserError("'{file}' has two fields for {key} that disagree: delete one of them.", file=path.name, key=key)
+def _read_cell(path: Path) -> _Features:
+    areas, records = read_areas(path)
+    taken, remarks = ruled_areas(records, path.name)
+    return [areas[number] for number in taken], [records[number] for number in taken], remarks
 
 
-def _centreline(record: dict[str, Any], name: str, area: shapely.Geometry) -> shapely.LineString | None:
-    if not (text := str(record.get("centreline", "")).strip()):
+def _plain(record: dict[str, Any], path: Path) -> dict[str, Any]:
+    values = {name: value.tolist() if isinstance(value, np.ndarray) else value for name, value in record.items()}
+    for name, value in values.items():
+        if (spelling := spelling_of(name)) and spelling.field not in ("centreline", "unread"):
+            refuse_long_text(len(str(value)), path.name, spelling.field)
+    return values
+
+
+def _centreline(text: str, name: str, area: shapely.Geometry) -> shapely.LineString | None:
+    if not text:
         return None
     # Only other kinds of shape can nest, and so overflow the parser's stack.
     line = shapely.from_wkt(text, on_invalid="ignore") if re.match("(?i)(MULTI)?LINESTRING", text) else None
@@ -120,15 +131,3 @@ def _centreline(record: dict[str, Any], name: str, area: shapely.Geometry) -> sh
     raise UserError(
         "The centreline of zone '{name}' is no WKT line through it in degrees: draw it again or clear it.", name=name
     )
-
-
-def _distinct(names: list[str]) -> list[str]:
-    """Results and verdicts know a zone by its name."""
-    taken, seen = set(names), Counter[str]()
-    distinct = []
-    for name in names:
-        seen[name] += 1
-        while seen[name] > 1 and f"{name} ({seen[name]})" in taken:
-            seen[name] += 1
-        distinct.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
-    return distinct

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Mapping
 from types import SimpleNamespace
 from typing import Any
@@ -12,7 +13,20 @@ from ..base.schema import Field, Layout, Result
 from ..base.steps import Port
 from ..base.vessels import SHIP_TYPES, Vessel
 from ..base.words import say
-from .fields import BEARING, DAY, METRES, SECONDS, TIME_ZONE, TOLERANCE, TYPE_LIST, WORDS, YES_NO, ZoneField, field_key
+from .fields import (
+    BEARING,
+    DAY,
+    ENTRIES,
+    METRES,
+    MMSI_LIST,
+    SECONDS,
+    TIME_ZONE,
+    TOLERANCE,
+    TYPE_LIST,
+    WORDS,
+    YES_NO,
+    ZoneField,
+)
 from .kinds import KINDS, Kind
 
 RULE_FIELDS = [one for kind in KINDS.values() for one in kind.fields]
@@ -25,9 +39,12 @@ ZONE_FIELDS = [
     ZoneField("end_day", "Season to (MM-DD)", DAY),
     ZoneField("timezone", "Time zone of the season", TIME_ZONE),
     ZoneField("exempt", "Exempt ship types", TYPE_LIST, "exempt: {exempt}"),
+    ZoneField("exempt_ids", "Exempt ships (MMSI)", MMSI_LIST, "ships exempt by MMSI: {exempt_ids}"),
     ZoneField("tol_kn", "Tolerance (kn)", TOLERANCE),
     ZoneField("min_dur_s", "Minimum duration (s)", SECONDS),
     ZoneField("berth", "Berth area", YES_NO),  # not a zone, but an area in which no zone's rules apply
+    ZoneField("basis", "Legal basis", WORDS, "under {value}"),
+    ZoneField("unread", "Fields not understood", ENTRIES, "not understood: {unread}"),  # which may be rules
 ]
 ZONE_AREAS = Layout(
     "zones",
@@ -91,44 +108,57 @@ class Rules(SimpleNamespace):
         """Why these rules cannot be held against a ship; empty if they can."""
         if ship["ship_type"] in self.exempt:
             return say("exempt type")
+        if ship.get("mmsi") in self.exempt_ids:
+            return say("exempt ship")
         if self.min_len_m and not ship["length_m"]:
             return say("ship length unknown")
         # Lengths come as float32, in which 19.8 is a little less than 19.8.
         if self.min_len_m and round(ship["length_m"], 3) < self.min_len_m:
             return say("below the minimum length")
-        return say("ship type unknown") if self.exempt and ship["ship_type"] == "unknown" else ""
+        return ""
+
+    def may_be_exempt(self, ship: Vessel) -> bool:
+        """Whether a ship is judged only because its type is unknown."""
+        return bool(self.exempt) and ship["ship_type"] == "unknown" and not self.excuse(ship)
 
     def describe(self) -> str:
-        words = {"end_day": self.end_day, "exempt": ", ".join(SHIP_TYPES[key].lower() for key in self.exempt)}
+        words = {
+            "end_day": self.end_day,
+            "exempt": ", ".join(SHIP_TYPES[key].lower() for key in self.exempt),
+            "exempt_ids": len(self.exempt_ids),
+            "unread": ", ".join(self.unread),
+        }
         phrases = [one.phrase.format(value=getattr(self, one.name), **words) for one in ZONE_FIELDS if self.sets(one)]
         return "berth area" if self.berth else "; ".join(filter(None, phrases)) or "no rules"
 
     def as_fields(self) -> dict[str, Any]:
         """The values as a layer stores them."""
-        values = vars(self) | {"exempt": ",".join(self.exempt)}
+        lists = {"exempt": ",".join(self.exempt), "exempt_ids": ",".join(self.exempt_ids)}
+        values = vars(self) | lists | {"unread": "; ".join(self.unread)}
         return {name: None if value == "" else value for name, value in values.items()}
 
 
+WHALE_PRESET = say("Right whales: seasonal 10 kn, ships of 19.8 m and more")
 PRESETS: dict[str, Rules] = {
     say("Wuhan bridge rules"): Rules(min_up_kn=2, max_up_kn=10, max_dn_kn=13, no_passing=True, no_turning=True),
-    say("Seasonal 10 kn, ships of 19.8 m and more"): Rules(
-        max_kn=10, min_len_m=19.8, start_day="11-01", end_day="04-30"
-    ),
+    # With the Mid-Atlantic season. `whales.py` gives each area its own.
+    WHALE_PRESET: Rules(max_kn=10, min_len_m=19.8, start_day="11-01", end_day="04-30", exempt=("authority",)),
 }
 
 
-def rules_from(attributes: Mapping[str, Any], unnamed: str) -> Rules:
-    """The rules in one feature's attributes. An empty value means no such rule."""
-    given = {field_key(key): value for key, value in attributes.items() if not _is_empty(value)}
-    values: dict[str, Any] = {"name": unnamed}
-    for one in (one for one in ZONE_FIELDS if one.name in given):
-        try:
-            values[one.name] = one.syntax.parse(given[one.name])
-        except (ValueError, KeyError, UserError):
-            words = {"zone": values["name"], "field": one.name, "value": given[one.name], "remedy": one.syntax.remedy}
-            raise UserError("Zone '{zone}' has {field} = '{value}': {remedy}.", **words) from None
-    return Rules(**values)
+def rules_from(stored: Mapping[str, Any], name: str) -> Rules:
+    """The way back from `as_fields`. `attributes.py` reads the layers that people make."""
+    given = (one for one in ZONE_FIELDS if stored.get(one.name) is not None)
+    return Rules(**{one.name: one.syntax.parse(stored[one.name]) for one in given} | {"name": name})
 
 
-def _is_empty(value: Any) -> bool:
-    return value is None or str(value).strip().lower() in ("", "nan", "null", "none", "n/a", "na", "-", "[]")
+def distinct_names(names: list[str]) -> list[str]:
+    """Results and verdicts know a zone by its name."""
+    taken, seen = set(names), Counter[str]()
+    distinct = []
+    for name in names:
+        seen[name] += 1
+        while seen[name] > 1 and f"{name} ({seen[name]})" in taken:
+            seen[name] += 1
+        distinct.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return distinct

@@ -1,13 +1,14 @@
 import pytest
 from desktop import river
 from desktop.robot import add_layer
-from qgis.core import QgsDistanceArea, QgsPointXY, QgsProject, QgsRectangle
+from qgis.core import QgsDistanceArea, QgsPointXY, QgsProject, QgsRectangle, QgsVectorLayer
 from qgis.PyQt.QtCore import Qt, QTimer
 from qgis.PyQt.QtTest import QTest
 from qgis.PyQt.QtWidgets import QApplication, QMessageBox
 
 from sealane.core.cli import execute
 from sealane.core.zones.reading import read_zones
+from sealane.ui.layers.chart import add_cell
 
 
 @pytest.fixture
@@ -89,10 +90,14 @@ def test_limits_typed_in_km_h_are_saved_in_knots_and_others_stay_exact(robot, pa
 def test_the_seasonal_preset_and_an_exemption_reach_the_engine(robot, panel):
     add_a_zone(robot, panel)
     QTest.keyClick(panel.form.preset, Qt.Key.Key_End)
+    assert "lies in no area" in robot.notice
     panel.form.exempt.setCheckedItems(["Pilot"])
+    enter(robot, panel.form.exempt_ids, "369970000 36699")
+    assert "nine digits" in robot.text(panel)
+    enter(robot, panel.form.exempt_ids, "369970000 366999000")
     rules = saved(robot)[0].rules
     assert (rules.max_kn, rules.min_len_m, rules.start_day, rules.end_day) == (10, 19.8, "11-01", "04-30")
-    assert rules.exempt == ("pilot",)
+    assert (rules.exempt, rules.exempt_ids, rules.basis) == (("pilot", "authority"), ("369970000", "366999000"), "")
 
 
 def test_a_centreline_is_drawn_swapped_derived_and_removed(robot, panel):
@@ -126,3 +131,61 @@ def test_a_shape_with_no_area_makes_no_zone_and_deleting_asks_first(robot, panel
         assert robot.context.layer("zones").featureCount() == panel.list.count() == left
     robot.click(robot.panel("ViolationsPanel").button)
     assert "no zone to judge by" in robot.notice and panel.isVisible()
+
+
+def test_other_spellings_are_copied_and_a_doubt_stays_until_it_is_disregarded(robot, panel):
+    uri = (
+        "Polygon?crs=EPSG:3857&field=speedLimit:double&field=overtaking:string&field=no_wake:integer&field=owner:string"
+    )
+    selected_layer(robot, uri, [square(444_000), 6.0, "no", 1, "Port"])
+    robot.click(panel.selection_button)
+    assert "no_wake=1" in robot.notice and "owner" in robot.notice and "no_wake=1" in robot.text(panel)
+    enter(robot, panel.form.amounts["lane_deg"], 0)
+    (zone,) = saved(robot)
+    assert (zone.rules.max_kn, zone.rules.no_passing, zone.rules.lane_deg, zone.unread) == (6, True, 0, ("no_wake",))
+    robot.click(panel.form.disregard_button)
+    assert saved(robot)[0].unread == () and "no_wake" not in robot.text(panel)
+
+
+@pytest.mark.parametrize(
+    ("box", "meant"),
+    [
+        ((-70.5, 41.85, -70.2, 42.1), ("NE U.S. Cape Cod Bay", "01-01", "05-15", "50 CFR 224.105")),
+        ((-70.4, 42.25, -69.8, 42.45), ("NE U.S. Off Race Point", "03-01", "04-30", "50 CFR 224.105")),
+        ((-81.3, 30, -79, 31), ("Zone 1", "11-15", "04-15", "")),
+        ((-70.5, 41.9, -69.5, 42.4), ("Zone 1", "", "", "")),
+    ],
+)
+def test_the_whale_preset_takes_the_season_of_the_place(robot, panel, box, meant):
+    selected_layer(robot, "Polygon?crs=EPSG:4326", [QgsRectangle(*box).asWktPolygon()])
+    robot.click(panel.selection_button)
+    QTest.keyClick(panel.form.preset, Qt.Key.Key_End)
+    rules = saved(robot)[0].rules
+    assert (rules.name, rules.start_day, rules.end_day, rules.basis) == meant
+    assert ("different seasons" in robot.notice) == (rules.max_kn is None)
+
+
+def test_noaas_polygons_give_the_dock_the_zones_that_they_give_the_command(robot, panel, real_data):
+    path = real_data / "official" / "right-whale-zones" / "right_whale_SMA_all_po.shp"
+    QgsProject.instance().addMapLayer(QgsVectorLayer(str(path), "NOAA")).selectAll()
+    for _ in range(2):
+        robot.click(panel.selection_button)
+    by_name = [{zone.rules.name: zone.rules for zone in zones} for zones in (saved(robot), read_zones(path))]
+    assert by_name[0] == by_name[1] and panel.list.count() == 10
+
+
+def test_a_chart_gives_the_commands_zones_once_however_often_it_is_clicked(robot, panel, real_data):
+    cell = real_data / "chart" / "US5WA22M.000"
+    robot.answer_file_dialog(cell)
+    robot.click(panel.chart_button)
+    assert "Zones added: 6." in robot.notice and "left out: 9." in robot.notice
+    for ours, theirs in zip(saved(robot), read_zones(cell), strict=True):
+        assert ours.rules == theirs.rules and ours.area.equals(theirs.area)
+    enter(robot, panel.form.name, "Renamed")
+    assert saved(robot)[-1].rules.name == "Renamed"
+    layers = {layer.name(): layer for layer in add_cell(cell)}
+    robot.click(panel.chart_button)
+    assert "Zones added: 0. There already: 6." in robot.notice
+    layers["Traffic lanes"].selectAll()
+    robot.click(panel.selection_button)
+    assert "There already: 1." in robot.notice and len(saved(robot)) == 6

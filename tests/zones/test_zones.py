@@ -50,7 +50,7 @@ def test_fields_are_read_as_people_type_them(tmp_path, given, meant):
     [
         ({"max_kn": "fast"}, "max_kn = 'fast'"),
         ({"max_kn": 0}, "leave it empty"),
-        ({"max_kn": "10 mph"}, "in knots"),
+        ({"max_kn": "10 furlongs"}, "in knots"),
         ({"min_dur_s": "1,200"}, "min_dur_s"),
         ({"no_passing": "maybe"}, "1 or 0"),
         ({"start_day": "01/11", "end_day": "30/04"}, "month and then the day"),

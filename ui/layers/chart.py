@@ -4,25 +4,24 @@ from pathlib import Path
 from urllib.parse import quote
 
 from qgis.core import (
-    QgsCentroidFillSymbolLayer,
     QgsFillSymbol,
     QgsLineSymbol,
     QgsMapLayer,
     QgsMarkerSymbol,
     QgsProject,
-    QgsProperty,
     QgsProviderRegistry,
     QgsRasterLayer,
     QgsSymbol,
     QgsVectorLayer,
 )
 
-from ...core.base.errors import UserError
 from ...core.base.palette import BRIDGE, INK, LAND, MAGENTA, SHORE
 from ...core.base.words import say
+from ...core.files.s57 import unreadable_cell
 from ..base.words import tr
 from .loading import is_backdrop
 from .look import by_rules, file_of, plain_area, translucent
+from .zones import flow_arrow
 
 _CHART = "sealane/chart"
 TILES = (  # the top one first: name, address, deepest zoom and credit
@@ -49,6 +48,7 @@ _DEPTHS: _Rules = [
     ("ELSE", say("Depth unknown"), plain_area("#e4e6e8")),
 ]
 _FAIRWAY = {"style": "no", "outline_color": "#7a6f8f", "outline_width": "0.3", "outline_style": "dash"}
+_RESTRICTED = _FAIRWAY | {"outline_color": translucent(MAGENTA, 130), "outline_width": "0.2"}
 _SEPARATION = {"color": translucent(MAGENTA, 40), "outline_style": "no"}
 _PARTS: list[tuple[str, str, str, _Rules]] = [  # the top one first: S-57 class, geometry, title and style
     ("BOYLAT", "Point", say("Lateral buoys"), _marks("diamond")),
@@ -64,6 +64,7 @@ _PARTS: list[tuple[str, str, str, _Rules]] = [  # the top one first: S-57 class,
     ("BRIDGE", "Polygon", say("Bridges"), [("", say("Bridge"), plain_area(BRIDGE, "#333333"))]),
     ("FAIRWY", "Polygon", say("Fairways"), [("", say("Fairway"), _FAIRWAY)]),
     ("TSSLPT", "Polygon", say("Traffic lanes"), [("", say("Traffic lane"), _FAIRWAY)]),
+    ("RESARE", "Polygon", say("Restricted areas"), [("", say("Restricted area"), _RESTRICTED)]),
     ("TSEZNE", "Polygon", say("Separation zones"), [("", say("Separation zone"), _SEPARATION)]),
     (
         "WTWAXS",
@@ -105,23 +106,13 @@ def add_cell(path: Path) -> list[QgsMapLayer]:
             if layer.featureCount() > 0:
                 symbols = [(test, words, _SYMBOLS[geometry].createSimple(look)) for test, words, look in rules]
                 if wanted == "TSSLPT":
-                    symbols[0][2].appendSymbolLayer(_flow_arrow())
+                    symbols[0][2].appendSymbolLayer(flow_arrow("ORIENT", 70))
                 layer.setRenderer(by_rules(symbols))
                 layers.append(layer)
     if not layers:
-        raise UserError("'{name}' is no readable S-57 cell: choose an unencrypted .000 file.", name=path.name)
+        raise unreadable_cell(path)
     _add_group(path.name, tr("Chart {name} (not for navigation)", name=path.stem), layers)
     return layers
-
-
-def _flow_arrow() -> QgsCentroidFillSymbolLayer:
-    look = {"name": "arrow", "size": "7", "color": translucent(MAGENTA, 70), "outline_color": MAGENTA}
-    arrow, fill = QgsMarkerSymbol.createSimple(look), QgsCentroidFillSymbolLayer()
-    arrow.setDataDefinedAngle(QgsProperty.fromField("ORIENT"))
-    arrow.setDataDefinedSize(QgsProperty.fromExpression("if(ORIENT IS NULL, 0, 7)"))
-    fill.setSubSymbol(arrow)
-    fill.setPointOnSurface(True)
-    return fill
 
 
 def is_of_chart(layer: QgsMapLayer) -> bool:
@@ -131,10 +122,15 @@ def is_of_chart(layer: QgsMapLayer) -> bool:
 
 def shown_cell() -> Path | None:
     """The file of the top S-57 cell that is switched on."""
+    return next(iter(shown_cells()), None)
+
+
+def shown_cells() -> list[Path]:
     groups = QgsProject.instance().layerTreeRoot().findGroups(True)
     nodes = (node for group in groups if group.customProperty(_CHART) for node in group.findLayers())
     layers = (node.layer() for node in nodes if node.isVisible())
-    return next((file_of(layer) for layer in layers if isinstance(layer, QgsVectorLayer) and layer.isValid()), None)
+    files = (file_of(layer) for layer in layers if isinstance(layer, QgsVectorLayer) and layer.isValid())
+    return list(dict.fromkeys(filter(None, files)))
 
 
 def _add_group(key: str, title: str, layers: list[QgsMapLayer]) -> None:

@@ -1,7 +1,8 @@
-"""The study's own zones, with the upstream direction as an arrow."""
+"""The study's own zones, with the upstream direction and a lane's flow as arrows."""
 
 from qgis.core import (
     Qgis,
+    QgsCentroidFillSymbolLayer,
     QgsFillSymbol,
     QgsGeometryGeneratorSymbolLayer,
     QgsLineSymbol,
@@ -14,6 +15,7 @@ from qgis.core import (
 )
 
 from ...core.base.palette import MAGENTA
+from ...core.zones.kinds import KINDS
 from ...core.zones.rules import OWN_ZONES, RULE_FIELDS
 from ..base.words import tr
 from .look import Look, by_rules, translucent, write_labels
@@ -51,18 +53,49 @@ def _zone_symbol() -> QgsFillSymbol:
     return symbol
 
 
+def flow_arrow(field: str, alpha: int) -> QgsCentroidFillSymbolLayer:
+    """In the part of a lane that is in view, towards the bearing in `field`."""
+    look = {"name": "arrow", "size": "7", "color": translucent(MAGENTA, alpha), "outline_color": MAGENTA}
+    arrow, fill = QgsMarkerSymbol.createSimple(look), QgsCentroidFillSymbolLayer()
+    arrow.setDataDefinedAngle(QgsProperty.fromField(field))
+    arrow.setDataDefinedSize(QgsProperty.fromExpression(f"if({field} IS NULL, 0, 7)"))
+    fill.setSubSymbol(arrow)
+    fill.setPointOnSurface(True)
+    return fill
+
+
+def _lane_symbol() -> QgsFillSymbol:
+    symbol = QgsFillSymbol.createSimple({"color": translucent(MAGENTA, 22), "outline_style": "no"})
+    symbol.appendSymbolLayer(flow_arrow("lane_deg", 0))
+    return symbol
+
+
+def _hatched(kind: str, style: str) -> QgsFillSymbol:
+    """In the colour of the kind's events."""
+    colour = translucent(KINDS[kind].marker[0], 170)
+    return QgsFillSymbol.createSimple({"color": colour, "style": style, "outline_style": "no"})
+
+
 def _zones(layer: QgsVectorLayer) -> None:
     hatched = {"color": "90,110,125,150", "style": "b_diagonal", "outline_color": "90,110,125", "outline_width": "0.25"}
-    zone = "NOT coalesce(berth, false)", tr("Zone; arrows point upstream"), _zone_symbol()
-    layer.setRenderer(by_rules([zone, ("berth", tr("Berth area"), QgsFillSymbol.createSimple(hatched))]))
+    is_zone = "NOT coalesce(berth, false)"
+    rules = [
+        (is_zone, tr("Zone; solid arrows point upstream"), _zone_symbol()),
+        (f"{is_zone} AND lane_deg IS NOT NULL", tr("Lane; traffic follows the hollow arrow"), _lane_symbol()),
+        (f"{is_zone} AND no_entry", tr("No entry"), _hatched("entry", "diagonal_x")),
+        (f"{is_zone} AND no_anchor", tr("No anchoring"), _hatched("anchoring", "f_diagonal")),
+        ("berth", tr("Berth area"), QgsFillSymbol.createSimple(hatched)),
+    ]
+    layer.setRenderer(by_rules(rules))
     chosen = layer.selectionProperties()
     chosen.setSelectionRenderingMode(Qgis.SelectionRenderingMode.CustomSymbol)
     bold = _zone_symbol()
     bold.symbolLayer(0).setStrokeWidth(0.9)
+    bold.appendSymbolLayer(flow_arrow("lane_deg", 0))
     chosen.setSelectionSymbol(bold)
     labels = QgsPalLayerSettings()
     labels.fieldName, labels.placement, labels.dist = "name", Qgis.LabelPlacement.OutsidePolygons, 1.5
     write_labels(layer, labels, MAGENTA, italic=True)
 
 
-LOOKS = [Look(OWN_ZONES, "zones", _zones, ("name", *(one.name for one in RULE_FIELDS)))]
+LOOKS = [Look(OWN_ZONES, "zones", _zones, ("name", *(one.name for one in RULE_FIELDS), "basis"))]

@@ -11,8 +11,9 @@ from typing import Any
 
 import numpy as np
 
+from ...base.naming import words_of
 from .. import values
-from .names import hints_at, is_foreign, meaning_of, words_of, zone_in
+from .names import hints_at, is_foreign, meaning_of, zone_in
 from .sample import Sample
 
 Pick = tuple[int, ...]

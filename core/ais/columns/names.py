@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
+from ...base.naming import NAME_CHARACTERS, words_of
 from ...base.vessels import PARTICULARS
 from ...base.words import say
 from ..times import STEADY_ZONES, ZONE_HOURS
@@ -78,27 +79,19 @@ _SPEED_UNITS = {
     "tenths": r"x ?10|1/10|0\.1",
 }
 _UNIT_SUFFIX = re.compile(r"(utc|gmt|local|degrees|deg|dd|wgs84|knots|kts|kt|kn|kmh|kph|mph|mps|ms|metres|meters|m|s)$")
-_NAME_CHARACTERS = 200  # the rest of a longer one is ignored
 
 
 def key(name: str) -> str:
     """A column's name without letter case, punctuation or its unit."""
-    name = re.sub(r"[(\[].*[)\]]", "", unicodedata.normalize("NFKC", name[:_NAME_CHARACTERS]).casefold())
+    name = re.sub(r"[(\[].*[)\]]", "", unicodedata.normalize("NFKC", name[:NAME_CHARACTERS]).casefold())
     name = re.sub(r"[\W_]", "", name)
     bare = _UNIT_SUFFIX.sub("", name)
     return bare if name not in _KNOWN and len(bare) > 1 else name
 
 
-def words_of(name: str) -> str:
-    """`lastPositionUTC` as `last position utc`."""
-    name = unicodedata.normalize("NFKC", name[-_NAME_CHARACTERS:])
-    name = re.sub(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z]|\d)", " ", name)
-    return " ".join(re.findall(r"[^\W_]+", name.casefold()))
-
-
 def known_names(cells: Sequence[str]) -> int:
     """How many of the cells are names in the table; a header row has several."""
-    if any(re.search(r"\d\.\d{3}", cell[:_NAME_CHARACTERS]) for cell in cells):  # a row of data
+    if any(re.search(r"\d\.\d{3}", cell[:NAME_CHARACTERS]) for cell in cells):  # a row of data
         return 0
     keys = {key(cell) for cell in cells if len(cell) < 100 and not cell.lstrip("-")[:1].isdigit()}
     return len(keys & _KNOWN - {*"abcd"})
@@ -113,7 +106,7 @@ def meaning_of(name: str) -> tuple[str, float, bool]:
     *above, last = (
         re.sub(r"\.value\b|\.\$\w+", "", name).split(".") if not re.search(r"\.[\s\d]*$|\. ", name) else [name]
     )
-    words = words_of(re.sub(r"[(\[].*[)\]]", "", last[:_NAME_CHARACTERS])).split()
+    words = words_of(re.sub(r"[(\[].*[)\]]", "", last[:NAME_CHARACTERS])).split()
     spellings = ["" if above and key(last) == "type" else key(name)]  # `Message.Type` is the ship's
     if not _FOREIGN.search(words_of(" ".join(above))):
         spellings += [key(last), key("".join(word for word in words if word not in _FILLERS - {"ship", "vessel"}))]

@@ -6,7 +6,7 @@ from typing import Any
 
 from qgis.core import Qgis, QgsCoordinateReferenceSystem, QgsMapLayer, QgsProject, QgsRectangle
 from qgis.gui import QgsMapLayerComboBox
-from qgis.PyQt.QtWidgets import QFileDialog, QHBoxLayout, QPushButton
+from qgis.PyQt.QtWidgets import QFileDialog, QHBoxLayout, QPushButton, QWidget
 
 from ....core.base.errors import UserError
 from ....core.base.words import joined, say
@@ -18,6 +18,15 @@ from ...shell.context import Context
 from ...widgets.editors import narrowed
 from ...widgets.text import Note
 from ..base import Panel
+
+
+def ask_for_cell(parent: QWidget, context: Context) -> Path | None:
+    folder = context.recall("chart_folder", str(Path.home()))
+    chosen, _ = QFileDialog.getOpenFileName(parent, tr("Add chart"), folder, tr("S-57 cell") + " (*.000)")
+    if not chosen:
+        return None
+    context.remember("chart_folder", Path(chosen).parent)
+    return Path(chosen)
 
 
 class ChartPanel(Panel):
@@ -76,14 +85,11 @@ class ChartPanel(Panel):
         self.context.run("land", values, lambda _: self.context.tell(sentence))
 
     def _add_cell(self) -> None:
-        folder = self.context.recall("chart_folder", str(Path.home()))
-        chosen, _ = QFileDialog.getOpenFileName(self, tr("Add chart"), folder, tr("S-57 cell") + " (*.000)")
-        if not chosen:
+        if not (chosen := ask_for_cell(self, self.context)):
             return
-        self.context.remember("chart_folder", Path(chosen).parent)
         covered, canvas = QgsRectangle(), self.context.iface.mapCanvas()
         is_in_view = False
-        for layer in self._add(lambda: chart.add_cell(Path(chosen))):
+        for layer in self._add(lambda: chart.add_cell(chosen)):
             covered.combineExtentWith(layer.extent())
             is_in_view |= (
                 canvas.mapSettings().layerExtentToOutputExtent(layer, layer.extent()).intersects(canvas.extent())
@@ -91,7 +97,7 @@ class ChartPanel(Panel):
         if not covered.isNull() and not (self.context.study and is_in_view):
             self.context.zoom_to(covered)
         if self.context.study and covered.intersects(QgsRectangle(*unwrapped(self.context.study.manifest()["bbox"]))):
-            self._draw_land({"chart": Path(chosen)})
+            self._draw_land({"chart": chosen})
 
     def _add(self, add: Callable[[], list[QgsMapLayer]]) -> list[QgsMapLayer]:
         is_first = not QgsProject.instance().count()

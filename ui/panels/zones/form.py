@@ -12,18 +12,20 @@ from qgis.PyQt.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLineEdit,
+    QPushButton,
     QSizePolicy,
     QVBoxLayout,
     QWidget,
 )
 
+from ....core.base.errors import UserError
 from ....core.base.vessels import SHIP_TYPES
-from ....core.zones.fields import KMH_PER_KN
+from ....core.zones.fields import KMH_PER_KN, MMSI_LIST
 from ....core.zones.rules import PRESETS, RULE_FIELDS, ZONE_FIELDS, Rules
 from ...base.words import tooltip, tr
 from ...widgets.editors import narrowed
 from ...widgets.form import form_layout
-from ...widgets.text import Fold
+from ...widgets.text import Fold, Note
 
 
 class Amount(QgsDoubleSpinBox):
@@ -60,12 +62,14 @@ class Amount(QgsDoubleSpinBox):
 
 class RulesForm(QWidget):
     edited = pyqtSignal()
+    preset_chosen = pyqtSignal(str)  # a key of PRESETS
 
     def __init__(self, direction_tools: QWidget) -> None:
         super().__init__()
         self._is_filling = False
         empty = {
             "up_bearing": tr("Not set"),
+            "lane_deg": tr("Not a lane"),
             "min_len_m": tr("Any length"),
             "min_dur_s": tr("Default"),
             "tol_kn": tr("Default"),
@@ -79,6 +83,13 @@ class RulesForm(QWidget):
         }
         self.flags = {one.name: QCheckBox(tr(one.label)) for one in ZONE_FIELDS if one.syntax.kind is bool}
         self.flags["berth"].setToolTip(tooltip(tr("Inside a berth area, no zone's rules apply.")))
+        self.amounts["lane_deg"].setToolTip(
+            tooltip(tr("Degrees from north. A ship that crosses, joins or leaves the lane is not going the wrong way."))
+        )
+        self.basis, self.exempt_ids = QLineEdit(), QLineEdit()
+        self._unread: tuple[str, ...] = ()
+        self.unread, self.disregard_button = Note(), QPushButton(tr("Disregard these fields"))
+        self.disregard_button.clicked.connect(self._disregard)
         self.name, self.preset, self.unit = QLineEdit(), QComboBox(), QComboBox()
         self.preset.addItems([tr("Choose a preset…"), *map(tr, PRESETS)])
         self.preset.view().setMinimumWidth(self.preset.sizeHint().width())
@@ -87,10 +98,11 @@ class RulesForm(QWidget):
         self.unit.addItem(tr("km/h"), KMH_PER_KN)
         self.limits = QWidget()
         self._lay_out(direction_tools)
-        self.name.editingFinished.connect(self._on_edit)
-        self.preset.activated.connect(self._apply_preset)
+        self._show_unread(())
+        self.preset.activated.connect(self._choose_preset)
         self.unit.currentIndexChanged.connect(self._change_unit)
         for signal in (
+            *(line.editingFinished for line in (self.name, self.basis, self.exempt_ids)),
             *(box.valueChanged for box in self.amounts.values()),
             *(box.toggled for box in (*self.flags.values(), self.season)),
             *(day.dateChanged for day in self.days),
@@ -100,17 +112,29 @@ class RulesForm(QWidget):
             signal.connect(self._on_edit)
 
     def rules(self) -> Rules:
-        """Raises UserError if the limits contradict each other."""
+        """Raises UserError if the limits contradict each other, or an MMSI is mistyped."""
         start_day, end_day = (day.date().toString("MM-dd") * self.season.isChecked() for day in self.days)
         values: dict[str, Any] = {name: box.get() for name, box in self.amounts.items()}
         values |= {one.name: values[one.name] or None for one in RULE_FIELDS if one.syntax.unit == "kn"}
         values |= {name: box.isChecked() for name, box in self.flags.items()}
         values |= {"timezone": self.timezone.currentData(), "exempt": tuple(self.exempt.checkedItemsData())}
+        values |= {"basis": self.basis.text().strip(), "unread": self._unread}
+        try:
+            values["exempt_ids"] = MMSI_LIST.parse(self.exempt_ids.text())
+        except ValueError:
+            raise UserError("An exempt ship is mistyped: {remedy}.", remedy=MMSI_LIST.remedy) from None
         return Rules(self.name.text().strip(), start_day=start_day, end_day=end_day, **values)
 
     def show_rules(self, rules: Rules) -> None:
         self._is_filling = True
-        self.name.setText(rules.name)
+        for line, text in (
+            (self.name, rules.name),
+            (self.basis, rules.basis),
+            (self.exempt_ids, ", ".join(rules.exempt_ids)),
+        ):
+            line.setText(text)
+            line.setCursorPosition(0)
+        self._show_unread(rules.unread)
         for name, amount in self.amounts.items():
             amount.put(getattr(rules, name))
         for name, box in self.flags.items():
@@ -143,19 +167,22 @@ class RulesForm(QWidget):
             [one for one in RULE_FIELDS if one.name in self.flags],
         )
         others = (one for one in RULE_FIELDS if one.name in amounts and amounts[one.name] not in placed)
-        cells += [[QLabel(tr(one.label)), amounts[one.name]] for one in others]
+        titles = {"lane_deg": tr("Lane towards")}
+        cells += [[QLabel(titles.get(one.name, tr(one.label))), amounts[one.name]] for one in others]
         cells += [[None, *(self.flags[one.name] for one in switches[at : at + 2])] for at in range(0, len(switches), 2)]
+        cells.append([QLabel(tr("Legal basis")), self.basis])
         for row, widgets in enumerate(cells):
             for column, widget in enumerate(widgets):
                 if widget is not None:
-                    grid.addWidget(widget, row, column, 1, 1 + (widget is self.preset))
+                    grid.addWidget(widget, row, column, 1, 1 + (widget in (self.preset, self.basis)))
         grid.setVerticalSpacing(4)
         grid.setColumnStretch(1, 1)
         grid.setColumnStretch(2, 1)
         limits, column = QVBoxLayout(self.limits), QVBoxLayout(self)
         limits.addLayout(grid)
         self.more = Fold(tr("Season, ships and tolerance"), self._conditions())
-        limits.addWidget(self.more)
+        for widget in (self.unread, self.disregard_button, self.more):
+            limits.addWidget(widget)
         column.addLayout(top)
         column.addWidget(self.limits)
         for layout in (limits, column):
@@ -174,7 +201,11 @@ class RulesForm(QWidget):
             if "/" in name:
                 self.timezone.addItem(name, name)
         self.exempt.setDefaultText(tr("None"))
-        self.exempt.setToolTip(tooltip(tr("If any type is exempt, ships of unknown type are not judged.")))
+        self.exempt.setToolTip(tooltip(tr("Ships of unknown type are judged, and marked as possibly exempt.")))
+        self.exempt_ids.setPlaceholderText(tr("MMSIs, with commas"))
+        self.exempt_ids.setToolTip(
+            tooltip(tr("For ships that their type does not show, such as those on federal contract."))
+        )
         self.amounts["min_len_m"].setToolTip(tooltip(tr("Ships of unknown length are then not judged.")))
         for key, words in SHIP_TYPES.items():
             self.exempt.addItemWithCheckState(tr(words), Qt.CheckState.Unchecked, key)
@@ -184,6 +215,7 @@ class RulesForm(QWidget):
         rows.addRow(tr("Time zone"), self.timezone)
         rows.addRow(tr("Ships from"), self.amounts["min_len_m"])
         rows.addRow(tr("Exempt types"), self.exempt)
+        rows.addRow(tr("Exempt ships"), self.exempt_ids)
         rows.addRow(tr("Tolerance"), self.amounts["tol_kn"])
         rows.addRow(tr("Minimum duration"), self.amounts["min_dur_s"])
         return widget
@@ -198,13 +230,24 @@ class RulesForm(QWidget):
             self._enable()
             self.edited.emit()
 
-    def _apply_preset(self, index: int) -> None:
+    def _choose_preset(self, index: int) -> None:
         if index:
-            preset = list(PRESETS.values())[index - 1]
-            self.show_rules(preset.but(name=self.name.text(), up_bearing=self.amounts["up_bearing"].get()))
-            self.more.setCollapsed(not preset.start_day)
             self.preset.setCurrentIndex(0)
-            self.edited.emit()
+            self.preset_chosen.emit(list(PRESETS)[index - 1])
+
+    def _show_unread(self, unread: tuple[str, ...]) -> None:
+        self._unread = unread
+        sentence = tr(
+            "These fields look like rules, but were not understood: {fields}. Fill in what they mean, then disregard "
+            "them. Until then no transit counts as fully judged.",
+            fields=", ".join(unread),
+        )
+        self.unread.setText(sentence if unread else "")
+        self.disregard_button.setVisible(bool(unread))
+
+    def _disregard(self) -> None:
+        self._show_unread(())
+        self.edited.emit()
 
     def _change_unit(self) -> None:
         self._is_filling = True

@@ -1,5 +1,6 @@
 """Make zones, and set their rules."""
 
+import re
 from collections.abc import Callable
 
 from qgis.core import (
@@ -26,19 +27,27 @@ from qgis.PyQt.QtWidgets import (
 
 from ....core.base.errors import UserError
 from ....core.base.sample import SAMPLE_ZONES, is_sample
-from ....core.base.words import say
+from ....core.base.words import Text, joined, say
 from ....core.violations.layout import VIOLATIONS
 from ....core.violations.steps import CentrelineOutcome
-from ....core.zones.rules import OWN_ZONES, rules_from
+from ....core.zones.attributes import Understood, understand
+from ....core.zones.rules import OWN_ZONES, PRESETS, WHALE_PRESET
 from ...base.words import tooltip, tr
+from ...layers.chart import shown_cells
 from ...shell.context import Context
 from ...tools.own_layer import OwnLayer, Values
 from ...tools.sketch import Points, Sketch
 from ...widgets.text import Note
 from ..base import Panel
+from ..traffic.chart import ask_for_cell
 from .bridge import bridge_zone, clicked_bearing
-from .features import as_zone, in_degrees, values_of, zones_from
+from .cell import cell_zones
+from .features import Zones, as_zone, in_degrees, not_yet_in, values_of, zones_from
 from .form import Amount, RulesForm
+from .whales import whale_rules
+
+_UNNAMED = say("Zone {number}")
+_NOTICE = "QLabel { background: rgba(230, 159, 0, 50); padding: 4px }"
 
 
 class ZonesPanel(Panel):
@@ -52,6 +61,7 @@ class ZonesPanel(Panel):
         self.zones.edited.connect(lambda: self._fill(self._chosen()))
         self.draw_button, self.bridge_button = QPushButton(tr("Draw")), QPushButton(tr("From a bridge"))
         self.selection_button, self.delete_button = QPushButton(tr("From selection")), QToolButton()
+        self.chart_button = QPushButton(tr("From chart"))
         self.delete_button.setIcon(QgsApplication.getThemeIcon("/mActionDeleteSelected.svg"))
         buttons = QHBoxLayout()
         for button, slot, words in (
@@ -62,19 +72,22 @@ class ZonesPanel(Panel):
                 tr("Make a zone above and below a line that you draw or have selected."),
             ),
             (self.selection_button, self._take_selection, tr("Make a zone of the polygons selected in any layer.")),
+            (self.chart_button, self._take_chart, tr("Make zones of a chart's traffic lanes and prohibited areas.")),
             (self.delete_button, self._delete, tr("Delete the chosen zone.")),
         ):
             button.clicked.connect(slot)
             button.setToolTip(tooltip(words))
             buttons.addWidget(button)
         self.hint, self.problem, self.list = Note(), Note(), QListWidget()
-        self.problem.setStyleSheet("QLabel { background: rgba(230, 159, 0, 50); padding: 4px }")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setFixedHeight(4 * (self.fontMetrics().height() + 3) + 4)
         self.list.currentItemChanged.connect(self._show_zone)
         self.list.itemDoubleClicked.connect(self._zoom)
         self.form = RulesForm(self._direction_tools())
         self.form.edited.connect(self._save_rules)
+        self.form.preset_chosen.connect(self._apply_preset)
+        for note in (self.problem, self.form.unread):
+            note.setStyleSheet(_NOTICE)
         self.column.addLayout(buttons)
         for widget in (self.hint, self._bridge_row(), self.list, self.form, self.problem):
             self.column.addWidget(widget)
@@ -87,7 +100,7 @@ class ZonesPanel(Panel):
             result = self.context.result_path(VIOLATIONS.name)
             if source := f"{result}|layername=zones" if result else str(SAMPLE_ZONES) * is_sample(study):
                 layer = QgsVectorLayer(source, "", "ogr")
-                self._add(zones_from(layer, layer.getFeatures()), is_judged=result is not None)
+                self._add(zones_from(layer, layer.getFeatures())[0], is_judged=result is not None)
         self._fill(self._chosen())
 
     def shut_down(self) -> None:
@@ -141,7 +154,7 @@ class ZonesPanel(Panel):
         self.list.clear()
         request = QgsFeatureRequest().setFlags(Qgis.FeatureRequestFlag.NoGeometry)
         for feature in layer.getFeatures(request) if layer is not None else ():
-            item = QListWidgetItem(str(values_of(feature).get("name", "")), self.list)
+            item = QListWidgetItem(str(values_of(feature).get("name") or ""), self.list)
             item.setData(Qt.ItemDataRole.UserRole, feature.id())
             if feature.id() == chosen or self.list.count() == 1:
                 self.list.setCurrentItem(item)
@@ -155,13 +168,18 @@ class ZonesPanel(Panel):
             widget.setEnabled(layer is not None and fid is not None)
         if layer is not None:
             layer.selectByIds([fid] if fid is not None and self.isVisible() else [])
+        if zone := self._read():
+            self.form.show_rules(zone.rules)
+            self._advise()
+
+    def _read(self) -> Understood | None:
+        """None if the chosen zone's fields were filled in wrongly with QGIS's own tools."""
         try:
-            self.form.show_rules(rules_from(self._values(), ""))
+            return understand(self._values(), "")
         except UserError as error:
             self.form.setEnabled(False)
             self.problem.setText(str(error))
-        else:
-            self._advise()
+            return None
 
     def showEvent(self, event: object) -> None:
         self.zones.loaded()
@@ -172,11 +190,12 @@ class ZonesPanel(Panel):
             layer.removeSelection()
 
     def _advise(self) -> None:
-        values = self._values()
-        rules = rules_from(values, "")
-        if rules.directional and rules.up_bearing is None and "centreline" not in values:
+        if (zone := self._read()) is None:
+            return
+        rules = zone.rules
+        if rules.directional and rules.up_bearing is None and not zone.centreline:
             self.problem.setText(tr("Set the upstream direction, or the limits by direction cannot be judged."))
-        elif values and not (rules.kinds or rules.berth):
+        elif self._chosen() is not None and not (rules.kinds or rules.berth):
             self.problem.setText(tr("This zone has no rule yet: choose a preset, or fill in a limit."))
         else:
             self.problem.setText("")
@@ -189,17 +208,34 @@ class ZonesPanel(Panel):
             return
         self._change(rules.as_fields(), refill=False)
 
+    def _apply_preset(self, key: str) -> None:
+        """What belongs to the place, and not to the rule, stays."""
+        layer, zone = self.context.layer("zones"), self._read()
+        if layer is None or zone is None:
+            return
+        preset, old = PRESETS[key], zone.rules
+        with self.context.explained():
+            if key == WHALE_PRESET:
+                preset, sentence = whale_rules(layer.getFeature(self._chosen()).geometry())
+                self.context.tell(sentence)
+            is_unnamed = re.sub(r"\d+", "{number}", old.name) in ("", tr(_UNNAMED))
+            is_free = not self.list.findItems(preset.name, Qt.MatchFlag.MatchExactly)
+            name = preset.name if preset.name and is_unnamed and is_free else old.name
+            rules = preset.but(name=name, up_bearing=old.up_bearing, exempt_ids=old.exempt_ids, unread=old.unread)
+            self._change(rules.as_fields())
+            self.form.more.setCollapsed(not preset.start_day)
+
     def _change(self, values: Values, refill: bool = True) -> None:
         if (fid := self._chosen()) is None:
             return
         with self.context.explained():
             self.zones.change(fid, values)
-        self.list.currentItem().setText(str(self._values().get("name", "")))
+        self.list.currentItem().setText(str(self._values().get("name") or ""))
         (self._show_zone if refill else self._advise)()
 
-    def _add(self, zones: list[tuple[QgsGeometry, Values]], is_judged: bool = False) -> None:
+    def _add(self, zones: Zones, is_judged: bool = False) -> None:
         with self.context.explained():
-            self.zones.add([(as_zone(area), values) for area, values in zones], say("Zone {number}"), is_judged)
+            self.zones.add([(as_zone(area), values) for area, values in zones], _UNNAMED, is_judged)
         layer = self.context.layer("zones")
         ids = layer.allFeatureIds() if layer is not None else []
         # Unsaved features count down from -1.
@@ -207,7 +243,7 @@ class ZonesPanel(Panel):
 
     def _delete(self) -> None:
         layer, fid = self.context.layer("zones"), self._chosen()
-        question = tr("Delete the zone '{name}' and its rules?", name=self._values().get("name", ""))
+        question = tr("Delete the zone '{name}' and its rules?", name=self._values().get("name") or "")
         buttons = QMessageBox.StandardButton
         box = QMessageBox(QMessageBox.Icon.Question, tr("Sealane"), question, buttons.Yes | buttons.No, self)
         box.setTextFormat(Qt.TextFormat.PlainText)
@@ -248,11 +284,22 @@ class ZonesPanel(Panel):
             self.context.warn(tr("No polygon is selected: select some on the map, in a chart or any other layer."))
             return
         layer = active if (active := self.context.iface.activeLayer()) in layers else layers[0]
-        zones = []
         with self.context.explained():
-            zones = zones_from(layer, layer.selectedFeatures())
-        if zones:
-            self._add(zones)
+            self._add_new(*zones_from(layer, layer.selectedFeatures()))
+
+    def _take_chart(self) -> None:
+        if cells := shown_cells() or list(filter(None, [ask_for_cell(self, self.context)])):
+            with self.context.explained():
+                self._add_new(*cell_zones(cells))
+
+    def _add_new(self, zones: Zones, remarks: list[Text]) -> None:
+        new = not_yet_in(self.zones.loaded(), zones)
+        sentences = [say("Zones added: {n}.", n=len(new))]
+        if len(new) < len(zones):
+            sentences.append(say("There already: {n}.", n=len(zones) - len(new)))
+        self.context.tell(joined([*sentences, *remarks], " "))  # a failure to save them takes its place
+        if new:
+            self._add(new)
 
     def _point_upstream(self) -> None:
         self.sketch.begin(lambda points: self._change({"up_bearing": clicked_bearing(*points)}), 2, 2)
