@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter
 from collections.abc import Mapping
 from types import SimpleNamespace
@@ -110,6 +111,8 @@ class Rules(SimpleNamespace):
             return say("exempt type")
         if ship.get("mmsi") in self.exempt_ids:
             return say("exempt ship")
+        if "authority" in self.exempt and _is_named_as_authority(ship):
+            return say("exempt by its name")
         if self.min_len_m and not ship["length_m"]:
             return say("ship length unknown")
         # Lengths come as float32, in which 19.8 is a little less than 19.8.
@@ -136,6 +139,12 @@ class Rules(SimpleNamespace):
         lists = {"exempt": ",".join(self.exempt), "exempt_ids": ",".join(self.exempt_ids)}
         values = vars(self) | lists | {"unread": "; ".join(self.unread)}
         return {name: None if value == "" else value for name, value in values.items()}
+
+
+def _is_named_as_authority(ship: Vessel) -> bool:
+    """NOAA's files give ships of the US Navy and Coast Guard the type `other`, or none."""
+    is_named = re.match(r"(?i)(USS|USNS|USAV|USCGC?|CGC?|US GOV\w*|(US )?WARSHIP) ", ship.get("name") or "")
+    return bool(is_named) and ship.get("flag") == "US" and ship["ship_type"] in ("other", "unknown")
 
 
 WHALE_PRESET = say("Right whales: seasonal 10 kn, ships of 19.8 m and more")

@@ -35,6 +35,14 @@ def test_the_rule_binds_ships_of_65_feet_and_marks_those_of_unknown_type():
         assert (rules.excuse(ship), rules.may_be_exempt(ship)) == meant
 
 
+def test_a_us_warship_of_no_stated_type_is_known_by_its_name():
+    rules = understand({"Restr_Area": "Southeast U.S."}, "").rules
+    warship = {"name": "USS EXAMPLE", "flag": "US", "ship_type": "other", "length_m": 110}
+    assert rules.excuse(warship) and not rules.but(exempt=("pilot",)).excuse(warship)
+    for change in ({"name": "USSURI"}, {"name": None}, {"flag": "PA"}, {"ship_type": "cargo"}):
+        assert not rules.excuse(warship | change)
+
+
 def test_a_name_alone_makes_no_rule():
     for given in ({"name": "NE U.S. Cape Cod Bay"}, {"Restr_Area": "Naval range"}):
         assert not understand(given, "").rules.kinds
@@ -56,10 +64,10 @@ def test_the_accused_in_january_are_those_that_a_plain_count_finds(real_data, tm
     fixes = pyarrow.parquet.read_table(traffic).to_pydict()
     inside = shapely.contains_xy(in_season, fixes["LON"], fixes["LAT"])
     fast = {}
-    for is_in, mmsi, sog, length, code in zip(
-        inside, *map(fixes.get, ("MMSI", "SOG", "Length", "VesselType")), strict=True
-    ):
-        if is_in and 10 < sog < 102.3 and (length or 0) >= 19.8 and code not in (35, 51, 55):
+    columns = map(fixes.get, ("MMSI", "SOG", "Length", "VesselType", "VesselName"))
+    for is_in, mmsi, sog, length, code, name in zip(inside, *columns, strict=True):
+        is_federal = code in (35, 51, 55) or str(name).startswith(("USS ", "CG "))
+        if is_in and 10 < sog < 102.3 and (length or 0) >= 19.8 and not is_federal:
             fast.setdefault(str(mmsi), []).append(sog)
     sealane("voyages", traffic, "-o", tmp_path / "study")
     output = tmp_path / "violations.gpkg"

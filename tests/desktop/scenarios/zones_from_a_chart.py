@@ -4,7 +4,7 @@ from pathlib import Path
 
 from desktop import river
 from desktop.robot import add_layer
-from qgis.core import QgsRectangle
+from qgis.core import QgsProject, QgsRectangle
 
 CELL = Path(river.__file__).resolve().parents[3] / "shared" / "data" / "chart" / "US5WA22M.000"
 
@@ -16,10 +16,17 @@ def play(robot):
     if CELL.is_file():
         take_the_chart(robot)
     uri = "Polygon?crs=EPSG:4326&field=name:string&field=Entry prohibited:string&field=speed:double"
-    add_layer("own", uri, [QgsRectangle(-122.47, 47.29, -122.455, 47.3).asWktPolygon(), "Range", "yes", 5]).selectAll()
+    own = add_layer("own", uri, [QgsRectangle(-122.47, 47.29, -122.455, 47.3).asWktPolygon(), "Range", "yes", 5])
+    own.selectAll()
     panel = robot.panel("ZonesPanel")
     robot.click(panel.selection_button)
     assert panel.form.flags["no_entry"].isChecked() and "speed=5" in robot.text(panel)
+    QgsProject.instance().removeMapLayer(own)
+    robot.context.zoom_to(QgsRectangle(-122.48, 47.25, -122.41, 47.335))
+    QgsProject.instance().layerTreeRoot().findLayer(robot.context.layer("zones")).setExpanded(True)
+    panel.list.setCurrentRow(0)
+    robot.picture("zones_styles")
+    panel.list.setCurrentRow(panel.list.count() - 1)
     robot.picture("zones_doubt")
 
 

@@ -170,19 +170,19 @@ class RulesForm(QWidget):
         titles = {"lane_deg": tr("Lane towards")}
         cells += [[QLabel(titles.get(one.name, tr(one.label))), amounts[one.name]] for one in others]
         cells += [[None, *(self.flags[one.name] for one in switches[at : at + 2])] for at in range(0, len(switches), 2)]
-        cells.append([QLabel(tr("Legal basis")), self.basis])
         for row, widgets in enumerate(cells):
             for column, widget in enumerate(widgets):
                 if widget is not None:
-                    grid.addWidget(widget, row, column, 1, 1 + (widget in (self.preset, self.basis)))
+                    grid.addWidget(widget, row, column, 1, 1 + (widget is self.preset))
         grid.setVerticalSpacing(4)
         grid.setColumnStretch(1, 1)
         grid.setColumnStretch(2, 1)
         limits, column = QVBoxLayout(self.limits), QVBoxLayout(self)
+        limits.addWidget(self.unread)
+        limits.addWidget(self.disregard_button)
         limits.addLayout(grid)
-        self.more = Fold(tr("Season, ships and tolerance"), self._conditions())
-        for widget in (self.unread, self.disregard_button, self.more):
-            limits.addWidget(widget)
+        self.more = Fold(tr("Season, ships, tolerance and law"), self._conditions())
+        limits.addWidget(self.more)
         column.addLayout(top)
         column.addWidget(self.limits)
         for layout in (limits, column):
@@ -218,6 +218,7 @@ class RulesForm(QWidget):
         rows.addRow(tr("Exempt ships"), self.exempt_ids)
         rows.addRow(tr("Tolerance"), self.amounts["tol_kn"])
         rows.addRow(tr("Minimum duration"), self.amounts["min_dur_s"])
+        rows.addRow(tr("Legal basis"), self.basis)
         return widget
 
     def _enable(self) -> None:

@@ -21,6 +21,7 @@ from qgis.PyQt.QtWidgets import (
     QMenu,
     QMessageBox,
     QPushButton,
+    QSizePolicy,
     QToolButton,
     QWidget,
 )
@@ -59,25 +60,41 @@ class ZonesPanel(Panel):
         self.sketch.deactivated.connect(lambda: self._prompt(""))
         self.zones = OwnLayer(context, OWN_ZONES, VIOLATIONS)
         self.zones.edited.connect(lambda: self._fill(self._chosen()))
-        self.draw_button, self.bridge_button = QPushButton(tr("Draw")), QPushButton(tr("From a bridge"))
-        self.selection_button, self.delete_button = QPushButton(tr("From selection")), QToolButton()
-        self.chart_button = QPushButton(tr("From chart"))
+        # Push buttons have a least width, at which four do not fit the dock.
+        self.draw_button, self.bridge_button, self.selection_button, self.chart_button, self.delete_button = (
+            QToolButton() for _ in range(5)
+        )
         self.delete_button.setIcon(QgsApplication.getThemeIcon("/mActionDeleteSelected.svg"))
-        buttons = QHBoxLayout()
-        for button, slot, words in (
-            (self.draw_button, self._draw, tr("Click the corners of a new zone on the map.")),
+        self.delete_button.setToolTip(tooltip(tr("Delete the chosen zone.")))
+        self.delete_button.clicked.connect(self._delete)
+        buttons, listed = QHBoxLayout(), QHBoxLayout()
+        for button, title, slot, words in (
+            (self.draw_button, tr("Draw"), self._draw, tr("Click the corners of a new zone on the map.")),
             (
                 self.bridge_button,
+                tr("From a bridge"),
                 self._bridge,
                 tr("Make a zone above and below a line that you draw or have selected."),
             ),
-            (self.selection_button, self._take_selection, tr("Make a zone of the polygons selected in any layer.")),
-            (self.chart_button, self._take_chart, tr("Make zones of a chart's traffic lanes and prohibited areas.")),
-            (self.delete_button, self._delete, tr("Delete the chosen zone.")),
+            (
+                self.selection_button,
+                tr("From selection"),
+                self._take_selection,
+                tr("Make a zone of the polygons selected in any layer."),
+            ),
+            (
+                self.chart_button,
+                tr("From chart"),
+                self._take_chart,
+                tr("Make zones of a chart's traffic lanes and prohibited areas."),
+            ),
         ):
+            button.setText(title)
+            button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
             button.clicked.connect(slot)
             button.setToolTip(tooltip(words))
             buttons.addWidget(button)
+        buttons.setSpacing(2)
         self.hint, self.problem, self.list = Note(), Note(), QListWidget()
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setFixedHeight(4 * (self.fontMetrics().height() + 3) + 4)
@@ -89,8 +106,13 @@ class ZonesPanel(Panel):
         for note in (self.problem, self.form.unread):
             note.setStyleSheet(_NOTICE)
         self.column.addLayout(buttons)
-        for widget in (self.hint, self._bridge_row(), self.list, self.form, self.problem):
-            self.column.addWidget(widget)
+        self.column.addWidget(self.hint)
+        self.column.addWidget(self._bridge_row())
+        listed.addWidget(self.list)
+        listed.addWidget(self.delete_button, 0, Qt.AlignmentFlag.AlignTop)
+        self.column.addLayout(listed)
+        self.column.addWidget(self.form)
+        self.column.addWidget(self.problem)
         self.column.addStretch()
 
     def refresh(self) -> None:
