@@ -18,7 +18,7 @@ from .cards import LARGEST_BYTES, Card
 from .network import Network, dcnn_lstm, device
 from .windows import CHANNELS
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SHIPPED = RESOURCES / "model" / "dcnn-lstm.safetensors"
 _REMEDY = say("choose a file that 'Train on my data' made, or none for the model that comes with Sealane")
 
@@ -31,7 +31,8 @@ class Model:
 
 def save_model(model: Model, path: Path) -> None:
     weights = {name: tensor.cpu().contiguous() for name, tensor in model.network.state_dict().items()}
-    header = {"format_version": FORMAT_VERSION, "version": VERSION, "channels": CHANNELS, "sha256": _digest(weights)}
+    channels = CHANNELS[: len(model.network.mean)]
+    header = {"format_version": FORMAT_VERSION, "version": VERSION, "channels": channels, "sha256": _digest(weights)}
     path.write_bytes(save(weights, {"sealane": to_json({**header, "card": model.card})}))
 
 
@@ -43,16 +44,17 @@ def load_model(path: Path | None = None) -> Model:
     foreign = UserError("'{path}' is damaged or is not a Sealane model: {remedy}.", path=path, remedy=remedy)
     if path.stat().st_size > LARGEST_BYTES:
         raise foreign
-    network = dcnn_lstm()
     try:
         with safe_open(path, "pt") as file:
             header, names = json.loads(file.metadata()["sealane"]), file.keys()
             if header["format_version"] > FORMAT_VERSION:
                 raise UserError("'{path}' was made by a newer Sealane: upgrade Sealane to use it.", path=path)
             weights = {name: file.get_tensor(name) for name in names}
+        channels = CHANNELS[: len(header["channels"])]
+        network = dcnn_lstm(len(channels))
         network.load_state_dict(weights)
         sound = all(tensor.isfinite().all() for tensor in weights.values()) and network.scale.min() > 0
-        if not sound or header["sha256"] != _digest(weights) or tuple(header["channels"]) != CHANNELS:
+        if not sound or header["sha256"] != _digest(weights) or tuple(header["channels"]) != channels:
             raise foreign
         return Model(network.to(device()).eval(), cast(Card, dict(header["card"])))
     except (SafetensorError, ValueError, KeyError, TypeError, RuntimeError):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -26,6 +27,7 @@ _NEAR_LIMIT_KN = 0.5
 _MOVING_KN = 1.0  # wider than any rule
 _NEIGHBOUR_M = 400.0
 _NEIGHBOURS = 3  # a lashed tug is always the nearest ship, and must not hide the one being passed
+_FAR_M = 3000.0
 _BLOCK = 100_000
 
 
@@ -35,6 +37,16 @@ class Sight(Curves):
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene.tracks, scene.speed, scene.course, scene.zone.area.bounds[0])
         self.scene, self.from_dock = scene, from_dock(scene.legs, self.speed)
+
+    @cached_property
+    def to_halt_m(self) -> np.ndarray:
+        """Along the track from each fix to the ship's nearest halt; at most `_FAR_M`."""
+        halts, sailed_m = self.scene.calls.halts, self.scene.sailed_m
+        nearest_m, after = np.full(len(self.run), _FAR_M, np.float32), halts.searchsorted(np.arange(len(self.run)))
+        for step in (-1, 0) if len(halts) else ():
+            halt = halts.take(after + step, mode="clip")
+            np.minimum(nearest_m, np.abs(sailed_m[halt] - sailed_m), out=nearest_m, where=self.run[halt] == self.run)
+        return nearest_m
 
 
 @dataclass(frozen=True)

@@ -17,14 +17,14 @@ class Network(nn.Module):
     mean: Tensor
     scale: Tensor
 
-    def __init__(self, *layers: nn.Module, width: int) -> None:
+    def __init__(self, *layers: nn.Module, width: int, channels: int = len(CHANNELS)) -> None:
         super().__init__()
-        self.register_buffer("mean", torch.zeros(len(CHANNELS), 1))
-        self.register_buffer("scale", torch.ones(len(CHANNELS), 1))
+        self.register_buffer("mean", torch.zeros(channels, 1))
+        self.register_buffer("scale", torch.ones(channels, 1))
         self.layers = nn.Sequential(*layers, nn.Flatten(), nn.Linear(width, len(SCORED)))
 
     def forward(self, windows: Tensor) -> Tensor:
-        logits: Tensor = self.layers((windows - self.mean) / self.scale)
+        logits: Tensor = self.layers((windows[:, : len(self.mean)] - self.mean) / self.scale)
         return logits
 
     def normalise_to(self, windows: np.ndarray) -> None:
@@ -53,9 +53,10 @@ class _Recurrent(nn.Module):
         return states.transpose(1, 2)
 
 
-def dcnn_lstm() -> Network:
+def dcnn_lstm(channels: int = len(CHANNELS)) -> Network:
     recurrent = [_Recurrent(48, 40), nn.Dropout(_DROPOUT), _Recurrent(40, 32), nn.Dropout(_DROPOUT)]
-    return Network(*_convolution(len(CHANNELS), 34, 5), *_convolution(34, 48, 3), *recurrent, width=32 * SAMPLES // 4)
+    layers = *_convolution(channels, 34, 5), *_convolution(34, 48, 3), *recurrent
+    return Network(*layers, width=32 * SAMPLES // 4, channels=channels)
 
 
 def cnn() -> Network:

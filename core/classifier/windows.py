@@ -4,7 +4,8 @@ import numpy as np
 
 from ..geo.geodesy import KNOT_MS
 from ..tracks.positions import State, direction, offset_m
-from .moments import Moments, Sight
+from ..tracks.rests import BANK_M, DOCK_M, DOCKING_M, MANOEUVRE_M
+from .moments import U_TURN, Moments, Sight
 
 SAMPLES, _SAMPLE_S = 32, 30.0
 _MIDDLE = SAMPLES // 2
@@ -15,8 +16,11 @@ CHANNELS = (
     *("course_ahead", "course_aside", "turn_rate", "ahead", "aside", "bow_first", "swing_rate"),
     *("leg_time", "time_from_fix", "derived", "near_dock", "heard"),
     *("other_astern", "other_ahead", "other_abeam", "other_speed", "other_gain", "other_course", "other_heard"),
+    *("in_zone", "halted", "lies_fast", "at_dock", "by_shore", "near_halt"),
+    *("other_docking", "other_within", "other_under_way"),
 )
-_OWN = CHANNELS.index("other_astern")
+"""A model reads as many of them, from the first, as it has learnt from: those of version 0.1.0 read 25."""
+_OWN, _PLACE = CHANNELS.index("other_astern"), CHANNELS.index("in_zone")
 MIRROR = np.array([-1 if name in ("course_aside", "turn_rate", "aside") else 1 for name in CHANNELS], np.float32)
 """Multiplying by this swaps port and starboard."""
 
@@ -28,10 +32,14 @@ def windows(sight: Sight, moments: Moments) -> np.ndarray:
     result = np.zeros((len(moments), len(CHANNELS), SAMPLES), np.float32)
     for channel, values in enumerate(_own_channels(sight, own)):
         result[:, channel] = values * own.heard
+    for channel, values in enumerate(_place_channels(sight, own, moments.asked[:, U_TURN]), _PLACE):
+        result[:, channel] = values * own.heard
     paired = np.flatnonzero(moments.other >= 0)
     own = State(*(values[paired] for values in vars(own).values()))
     other = sight.at(moments.other[paired, None], time_s[paired])
     for channel, values in enumerate(_other_channels(own, other), _OWN):
+        result[paired, channel] = values * (own.heard & other.heard)
+    for channel, values in enumerate(_limit_channels(sight, own, other) if len(paired) else (), -3):
         result[paired, channel] = values * (own.heard & other.heard)
     return result
 
@@ -72,9 +80,38 @@ def _own_channels(sight: Sight, own: State) -> list[np.ndarray]:
     ]
 
 
+def _place_channels(sight: Sight, own: State, may_turn: np.ndarray) -> list[np.ndarray]:
+    """Docks and shores matter only to a turn, and are too slow to look up for every ship."""
+    scene, about = sight.scene, np.zeros((4, *own.fix.shape), np.float32)
+    fixes, index = np.unique(own.fix[may_turn], return_inverse=True)
+    if len(fixes):
+        by_shore = scene.land.is_near(scene.tracks.lon[fixes], scene.tracks.lat[fixes], BANK_M)
+        at_dock = _margin((DOCK_M - np.minimum(scene.calls.to_dock_m(fixes), 10 * DOCK_M)) / 30)
+        values = np.stack([sight.to_halt_m[fixes] == 0, scene.calls.is_fast(fixes), at_dock, by_shore])
+        about[:, may_turn] = values[:, index.reshape(-1, SAMPLES)]
+    return [scene.binding[own.fix], *about, _margin((MANOEUVRE_M - sight.to_halt_m[own.fix]) / 200)]
+
+
+def _limit_channels(sight: Sight, own: State, other: State) -> list[np.ndarray]:
+    """Above 0 where the other ship is too close to its own halt to be overtaken, within reach, and under way."""
+    settings, ends = sight.scene.settings, (other.leg, sight.next[other.leg])
+    to_halt_m = np.minimum(*(sight.to_halt_m[end] + np.abs(offset_m(other.place, sight.place[end])) for end in ends))
+    return [
+        _margin((DOCKING_M - to_halt_m) / 100),
+        _margin((settings.abeam_m - np.abs(_offset(own, other).imag)) / 20),
+        _margin(2 * (np.minimum(own.speed, other.speed) - settings.under_way_kn)),
+    ]
+
+
+def _offset(own: State, other: State) -> np.ndarray:
+    """Of the other ship, ahead + i to port, along the mean of their courses."""
+    way = direction(direction(own.velocity, least=1.0) + direction(other.velocity, least=1.0))
+    return np.asarray(offset_m(other.place, own.place) * way.conj())
+
+
 def _other_channels(own: State, other: State) -> list[np.ndarray]:
     own_course, other_course = direction(own.velocity, least=1.0), direction(other.velocity, least=1.0)
-    offset = offset_m(other.place, own.place) * direction(own_course + other_course).conj()
+    offset = _offset(own, other)
     return [
         _margin(-offset.real / 40),
         np.arcsinh(offset.real / 100),

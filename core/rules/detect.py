@@ -18,6 +18,12 @@ def find_events(scene: Scene) -> list[Event]:
     return _in_order([event for kind in kinds for event in engine_module(kind.module).detect(scene)])
 
 
+def find_possible(scene: Scene) -> list[Event]:
+    """The manoeuvres that are within a rule's limits, whether or not the fixes prove them."""
+    kinds = [kind for kind in scene.zone.rules.kinds if kind.is_manoeuvre and scene.binding.any()]
+    return [event for kind in kinds for event in engine_module(kind.module).possible(scene)]
+
+
 def as_candidates(scene: Scene, events: list[Event]) -> list[Event]:
     """Those of the model's events that break a rule of this zone, measured as the rules measure."""
     found: dict[tuple[object, ...], Event] = {}
@@ -35,22 +41,27 @@ def as_candidates(scene: Scene, events: list[Event]) -> list[Event]:
 
 def combine(found: list[Event], scores: Sequence[float | None], seen: list[Event]) -> list[Event]:
     """The rules' events with their scores, and as candidates those that only the model has `seen`."""
-    by_subject = defaultdict(list)
-    for index, event in enumerate(found):
-        by_subject[event.subject].append(index)
-    agreed, candidates = set(), []
-    for event in seen:
-        same = [index for index in by_subject[event.subject] if event.overlap_s(found[index]) >= -_SAME_EVENT_S]
-        # The rules have measured who passed whom, so the opposite claim is no candidate.
-        opposite = by_subject[event.kind, event.other_mmsi, event.mmsi]
-        agreed.update(same)
-        if not same and not any(event.overlap_s(found[index]) >= 0 for index in opposite):
-            candidates.append(event)
+    unseen = set(unfound(seen, found, opposite=False))
     scored = [
-        replace(event, score=score, detector="both" if index in agreed else "rules")
-        for index, (event, score) in enumerate(zip(found, scores, strict=True))
+        replace(event, score=score, detector="rules" if event in unseen else "both")
+        for event, score in zip(found, scores, strict=True)
     ]
-    return _in_order(scored + candidates)
+    return _in_order(scored + unfound(found, seen))
+
+
+def unfound(found: list[Event], others: list[Event], opposite: bool = True) -> list[Event]:
+    """The others that are none of those found. Where it is known who passed whom, the `opposite` claim is none."""
+    by_subject = defaultdict(list)
+    for event in found:
+        by_subject[event.subject].append(event)
+    return [
+        event
+        for event in others
+        if not any(event.overlap_s(one) >= -_SAME_EVENT_S for one in by_subject[event.subject])
+        and not (
+            opposite and any(event.overlap_s(one) >= 0 for one in by_subject[event.kind, event.other_mmsi, event.mmsi])
+        )
+    ]
 
 
 def _in_order(events: list[Event]) -> list[Event]:

@@ -19,7 +19,7 @@ from ..geo.geodesy import wrap_deg
 from ..geo.land import Land
 from ..tracks.certainty import rounding_s
 from ..tracks.cuts import edge_of
-from ..tracks.legs import Legs
+from ..tracks.legs import UNHEARD_S, Legs
 from ..tracks.motion import judged_motion
 from ..tracks.ranges import chains
 from ..tracks.rests import Calls
@@ -80,6 +80,11 @@ class Scene:
     @cached_property
     def run(self) -> np.ndarray:
         return self.tracks.run.astype(np.int32)
+
+    @cached_property
+    def heard(self) -> np.ndarray:
+        """The legs on which a candidate may rest."""
+        return np.asarray(self.legs.joined & (self.legs.seconds <= UNHEARD_S))
 
     @cached_property
     def lon(self) -> np.ndarray:

@@ -52,12 +52,13 @@ def contenders(examples: Examples, steps: int, seed: int, progress: Progress = S
 
 
 def _tuned(name: str, margins: Callable[[Examples], np.ndarray], spare: Examples, training_s: float) -> Contender:
-    """The threshold with the best F0.5, which weighs a false accusation above a miss."""
-    threshold, judged = 0.0, spare.asked & spare.taught
-    if spare.labels[judged].sum() >= _LEAST_POSITIVES:
-        precision, recall, thresholds = precision_recall_curve(spare.labels[judged], margins(spare)[judged])
-        threshold = thresholds[np.argmax((precision * recall / (precision / 4 + recall + 1e-9))[:-1])]
-    return Contender(name, lambda unseen: (margins(unseen) >= threshold) & unseen.asked, training_s)
+    """Each kind has the threshold with the best F0.5, which weighs a false accusation above a miss."""
+    thresholds, scored = np.zeros(spare.labels.shape[1]), margins(spare)
+    for kind, judged in enumerate((spare.asked & spare.taught).T):
+        if spare.labels[judged, kind].sum() >= _LEAST_POSITIVES:
+            precision, recall, cuts = precision_recall_curve(spare.labels[judged, kind], scored[judged, kind])
+            thresholds[kind] = cuts[np.argmax((precision * recall / (precision / 4 + recall + 1e-9))[:-1])]
+    return Contender(name, lambda unseen: (margins(unseen) >= thresholds) & unseen.asked, training_s)
 
 
 def _margins(network: Network, examples: Examples) -> np.ndarray:

@@ -60,3 +60,11 @@ def crowded(tracks: Tracks, rng: Generator) -> Tracks:
 def _without_motion(tracks: Tracks, where: np.ndarray) -> Tracks:
     sog, cog = (np.where(where, np.float32(np.nan), values) for values in (tracks.sog, tracks.cog))
     return replace(tracks, sog=sog, cog=cog, derived=tracks.derived | where)
+
+
+def retimed(tracks: Tracks, rng: Generator) -> Tracks:
+    """Each ship on the same path, a little faster or slower, and less one fix in twenty."""
+    run, pace = tracks.run, np.exp(rng.uniform(-0.35, 0.35, len(tracks))).astype(np.float32)[tracks.run]
+    start_s = tracks.time_s[tracks.offsets[run]]
+    paced = replace(tracks, time_s=start_s + (tracks.time_s - start_s) / pace, sog=tracks.sog * pace)
+    return keep(paced, rng.random(len(run)) > 0.05)

@@ -11,7 +11,7 @@ from numpy.random import Generator
 
 from ..classifier.moments import SCORED, STRIDE_S, Moments, Sight, join_moments, of_events, screen
 from ..classifier.windows import CHANNELS, SAMPLES, windows
-from ..rules.detect import find_events
+from ..rules.detect import find_events, find_possible, unfound
 from ..rules.events import Event
 from ..rules.scene import Scene, scene_of
 from ..tracks.table import Tracks
@@ -55,7 +55,14 @@ class Labels:
     events: list[Event]  # by the rules, less those dismissed
     confirmed: list[Event] = field(default_factory=list)
     dismissed: list[Event] = field(default_factory=list)
-    undecided: list[Event] = field(default_factory=list)  # the model's own: taught, but not tested
+    undecided: list[Event] = field(default_factory=list)  # candidates: taught, but not tested
+
+    @classmethod
+    def of(cls, scene: Scene) -> Labels:
+        """By the rules. A turn by a berth is a turn; what they can neither prove nor rule out tests nothing."""
+        found = find_events(scene)
+        events = [event for event in found if event.doubt != "unproved"]
+        return cls(events, undecided=[e for e in found if e.doubt == "unproved"] + unfound(found, find_possible(scene)))
 
 
 def pool(parts: Sequence[Examples]) -> Examples:
@@ -74,7 +81,7 @@ def passing_lessons(scene: Scene, limit: int, rng: Generator) -> Examples:
     """Overtakings are rare, so make more of real tracks by moving them in time."""
     zone = replace(scene.zone, rules=Rules(no_passing=True))
     crowd = scene_of(crowded(scene.tracks, rng), zone, settings=scene.settings, land=scene.land)
-    made = lessons(crowd, Labels(find_events(crowd)), 1, limit, rng)
+    made = lessons(crowd, Labels.of(crowd), 1, limit, rng)
     return replace(made, mmsi=np.array([name.rpartition(" ")[0] for name in made.mmsi], object))
 
 
@@ -114,7 +121,14 @@ def _varied(moments: Moments, positive: np.ndarray, reviewed: np.ndarray, rng: G
     _, spell, counts = np.unique(spells, axis=0, return_inverse=True, return_counts=True)
     draw = np.where(reviewed, -rng.random(len(moments)), rng.random(len(moments)))
     kept = np.flatnonzero(draw < _PER_RUN / counts[spell.ravel()])
-    return kept[np.argsort(rng.random(len(kept)) - reviewed[kept])]
+    turn = rng.exponential(1 / rarity(moments.asked[kept], positive[kept]))
+    return kept[np.lexsort([turn, ~reviewed[kept]])]
+
+
+def rarity(asked: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """A weight for each window. Without it, a harbour's many overspeeds would drown its turns and passes."""
+    pattern = np.packbits(np.hstack([asked, labels]), axis=1)[:, 0]
+    return np.asarray(np.bincount(pattern)[pattern] ** -0.5)
 
 
 def _seconds_from(events: list[Event], scene: Scene, moments: Moments) -> np.ndarray:

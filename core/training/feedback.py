@@ -13,7 +13,8 @@ from .examples import Examples
 
 # How a ship was heard is no reason to dismiss it, and the few dismissed ships would be known by it.
 _CONDUCT = [
-    name not in ("leg_time", "time_from_fix", "derived", "heard", "bow_first", "swing_rate") for name in CHANNELS
+    name not in ("leg_time", "time_from_fix", "derived", "heard", "bow_first", "swing_rate", "in_zone")
+    for name in CHANNELS
 ]
 _ROUNDS = 3
 

@@ -14,7 +14,7 @@ class Kind:
     """Its `module`, below `core`, has `detect(scene)`, which gives the events in a zone that sets any of its fields.
 
     Where the classifier scores the kind, `measure(scene, event, fixes)` holds a candidate to the same limits.
-    A speed kind also has `limits(scene)`, for the plot.
+    A manoeuvre also has `possible(scene)`, all that would pass them. A speed kind has `limits(scene)`, to plot.
     """
 
     key: str

@@ -1,7 +1,7 @@
 """Overtaking: two ships under way whose order along their direction of travel swaps."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -14,12 +14,12 @@ from ...tracks.motion import WINDOW_S
 from ...tracks.pairs import closest_approach, near_pairs
 from ...tracks.positions import between, degrees_at, place_at
 from ...tracks.ranges import expand
-from ...tracks.rests import STOPPED_KN
+from ...tracks.rests import DOCKING_M, STOPPED_KN
 from ..events import Event
 from ..scene import Scene
 from .passing import TICK_S, Ships, passes, seen_clear
 
-DOCKING_M, _DOCKING_S = 500.0, 420.0  # a ship this close to its own halt is slowing for it, or gathering way
+_DOCKING_S = 420.0
 _SLOWING_S, _SLOWED = 180.0, 0.7
 _AROUND_S = np.array([-30.0, 30.0])
 _FARTHEST = 1.5  # times the distance abeam: if the ships may have been farther apart, the pass is not proved
@@ -28,32 +28,34 @@ _CLOSING_MS = 15.0  # no ship gains on another faster than this
 
 
 def detect(scene: Scene) -> list[Event]:
-    settings, legs = scene.settings, scene.legs
+    legs = scene.legs
     known = (legs.observed & is_observed(legs.seconds, legs.metres, UNHEARD_S)) | _steady(scene)
-    ships = _ships(scene, known)
-    events: dict[tuple[str, str, float], Event] = {}
-    for pairs, tick_s in _neighbours(scene, known):
-        rows = passes(ships, pairs, tick_s, settings.abeam_m, settings.clear_m, settings.under_way_kn)
-        for run, other, *times_s in rows:
-            if event := _event(scene, ships, int(run), int(other), *times_s):
-                events.setdefault((event.mmsi, event.other_mmsi, event.start_s), event)
-    return list(events.values())
+    return _passes(scene, known, _neighbours(scene, known), scene.settings.clear_m)
+
+
+def possible(scene: Scene, near: Iterable[tuple[np.ndarray, np.ndarray]] | None = None) -> list[Event]:
+    """Within the same limits, over any leg on which the model hears a ship, and with half the margins."""
+    return _passes(scene, scene.heard, near or _neighbours(scene, scene.heard), scene.settings.clear_m / 2)
 
 
 def measure(scene: Scene, event: Event, fixes: slice) -> Event | None:
-    """As the rules, but over any leg, and with one fix of each ship clear on either side."""
     if not (others := scene.during(event.other_mmsi, event.start_s, event.end_s)):
         return None
-    ships, settings = _ships(scene, scene.legs.joined), scene.settings
     tick_s = np.arange(event.start_s, event.end_s + TICK_S, TICK_S)
     pairs = np.tile(scene.run[[fixes.start, others.start]].astype(np.int64), (len(tick_s), 1))
-    rows = passes(ships, pairs, tick_s, settings.abeam_m, settings.clear_m / 2, settings.under_way_kn)
-    found = (_event(scene, ships, int(a), int(b), *times_s) for a, b, *times_s in rows if a == pairs[0, 0])
-    return next(filter(None, found), None)
+    return next((own for own in possible(scene, [(pairs, tick_s)]) if own.mmsi == event.mmsi), None)
 
 
-def _ships(scene: Scene, known: np.ndarray) -> Ships:
-    return scene.tracks.offsets, scene.tracks.time_s, scene.xyz, scene.speed, known
+def _passes(
+    scene: Scene, known: np.ndarray, near: Iterable[tuple[np.ndarray, np.ndarray]], clear_m: float
+) -> list[Event]:
+    settings, ships = scene.settings, (scene.tracks.offsets, scene.tracks.time_s, scene.xyz, scene.speed, known)
+    events: dict[tuple[str, str, float], Event] = {}
+    for pairs, tick_s in near:
+        for run, other, *times_s in passes(ships, pairs, tick_s, settings.abeam_m, clear_m, settings.under_way_kn):
+            if event := _event(scene, ships, int(run), int(other), *times_s):
+                events.setdefault((event.mmsi, event.other_mmsi, event.start_s), event)
+    return list(events.values())
 
 
 def _steady(scene: Scene) -> np.ndarray:

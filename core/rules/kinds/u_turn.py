@@ -10,13 +10,12 @@ from ...geo.distances import gap
 from ...geo.geodesy import KNOT_MS, bearing_deg, magnitude, wrap_deg
 from ...tracks.certainty import GPS_M, slack_m
 from ...tracks.legs import CALL_HIDDEN_S, SPARSE_S, UNHEARD_S
-from ...tracks.rests import CALL_S, DOCK_M, STOPPED_KN
+from ...tracks.rests import BANK_M, CALL_S, DOCK_M, STOPPED_KN
 from ..events import Event
 from ..reversals import RUN_M, Reversals
 from ..scene import CONTEXT_S, Scene
 
 _FAST_S = 40.0  # a ship that neither drifts nor swings for this long is not turning
-_SHORE_M = 60.0
 _COARSE_DEG = 5.0
 _COURSES = say("It made good {before:03}° from {a} to {b}, and {after:03}° from {c} to {d} UTC.")
 _TIGHT_M = 150.0  # no navigable bend is this narrow, so the speed need not fall
@@ -42,12 +41,18 @@ def detect(scene: Scene) -> list[Event]:
 
 
 def measure(scene: Scene, event: Event, fixes: slice) -> Event | None:
-    """Without the rules' demand that no leg could hide a call or a bend."""
-    time_s, run, turns = scene.tracks.time_s, scene.run_of(fixes.start), scene.likely_reversals
+    run, turns = scene.run_of(fixes.start), scene.likely_reversals
     turns = turns.only(slice(*turns.apex.searchsorted([run.start, run.stop])))
-    turns = turns.only((turns.begin < fixes.stop) & (turns.end >= fixes.start) & scene.no_turning[turns.apex])
-    turns = turns.only(~_calls(scene, turns) & (_longest_leg(time_s, turns.apex) <= UNHEARD_S))
-    return next(filter(None, (_event(scene, Turn(*turn)) for turn in zip(*turns, strict=True))), None)
+    return next(iter(possible(scene, turns.only((turns.begin < fixes.stop) & (turns.end >= fixes.start)))), None)
+
+
+def possible(scene: Scene, turns: Reversals | None = None) -> list[Event]:
+    """Within the same limits, without the demand that no leg could hide a call or a bend."""
+    turns = scene.likely_reversals if turns is None else turns
+    turns = turns.only(scene.no_turning[turns.apex] & (_longest_leg(scene.tracks.time_s, turns.apex) <= UNHEARD_S))
+    return list(
+        filter(None, (_event(scene, Turn(*turn)) for turn in zip(*turns.only(~_calls(scene, turns)), strict=True)))
+    )
 
 
 class Turn(NamedTuple):
@@ -73,7 +78,7 @@ def _calls(scene: Scene, turns: Reversals) -> np.ndarray:
     # A long leg at the apex can hide a whole call, at any dock within its reach.
     reach_m = DOCK_M + np.where(leg_s > CALL_S, _longest_leg(scene.sailed_m, apex) / 2, 0)
     at_dock = (scene.calls.to_dock_m(apex) <= reach_m) & (dips | (leg_s > CALL_S) | (rest_s > SPARSE_S))
-    by_shore = scene.land.is_near(tracks.lon[apex], tracks.lat[apex], _SHORE_M) & (dips | (rest_s > SPARSE_S))
+    by_shore = scene.land.is_near(tracks.lon[apex], tracks.lat[apex], BANK_M) & (dips | (rest_s > SPARSE_S))
     # A long ship that swings on the spot may pause, but drifts for longer.
     spells = (slice(a, b + 1) for a, b in zip(come, go, strict=True))
     crawled_s = np.array([np.diff(tracks.time_s[one]) @ (scene.speed[one][1:] < 2 * STOPPED_KN) for one in spells])

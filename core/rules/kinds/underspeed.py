@@ -7,13 +7,12 @@ from ...tracks.certainty import made_good_kn
 from ...tracks.legs import CALL_HIDDEN_S
 from ...tracks.motion import WINDOW_S
 from ...tracks.ranges import chains
-from ...tracks.rests import DOCK_M, STOPPED_KN
+from ...tracks.rests import DOCK_M, MANOEUVRE_M, STOPPED_KN
 from ..events import Event
 from ..scene import Scene
 from .episodes import Limit
 
-_MANOEUVRE_M = 1000  # a ship may creep this far into or out of a stop or a turn
-_FADING_M = 200  # and this far before its signal ends, as it does when it moors and switches off
+_FADING_M = 200  # a ship may creep this far before its signal ends, as it does when it moors and switches off
 _PAST = say("Below the {way}minimum of {limit:g} kn {time}.")
 _HELD = say("It reported {value:g} kn or less at two fixes in a row.")
 
@@ -81,7 +80,7 @@ def _manoeuvring(scene: Scene, fixes: np.ndarray) -> np.ndarray:
     slowed = np.fmax.reduceat(scene.speed, starts) >= np.fmax.reduceat(scene.min_kn, starts)
     ends[starts[slowed]] = ends[stops[slowed] - 1] = True
     close = np.zeros(len(fixes), bool)
-    for marks, reach_m in ((np.flatnonzero(halts), _MANOEUVRE_M), (np.flatnonzero(ends), _FADING_M)):
+    for marks, reach_m in ((np.flatnonzero(halts), MANOEUVRE_M), (np.flatnonzero(ends), _FADING_M)):
         for step in (-1, 0) if len(marks) else ():
             mark = marks[np.clip(np.searchsorted(marks, fixes) + step, 0, len(marks) - 1)]
             within = np.linalg.norm(scene.xyz[mark] - scene.xyz[fixes], axis=1) <= reach_m
