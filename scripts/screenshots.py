@@ -68,7 +68,8 @@ def show_violations(robot: Any) -> None:
     switch(robot.context.study, "voyages", False)
     robot.run(robot.panel("ViolationsPanel").button)
     panel = robot.panel("ReviewPanel")
-    row = next(row for row, event in enumerate(panel.model.rows) if event["kind"] == "overtaking")
+    row = next(row for row, event in enumerate(panel.model.rows) if event["name"] and event["other_name"])
+    panel.reviewer.setText("A. Analyst")
     panel.table.selectRow(row)
     robot.picture("review")
 

@@ -21,7 +21,6 @@ from qgis.PyQt.QtWidgets import (
 from ..core.base.palette import BLUE, RED
 from ..core.base.sample import CAVEAT, is_sample
 from .base.words import tooltip, tr
-from .layers.look import translucent
 from .panels.base import Panel
 from .panels.catalogue import PAGES
 from .setup.banner import Banner
@@ -146,10 +145,7 @@ class Dock(QgsDockWidget):
         self.bar.setValue(round(per_cent))
 
     def _notify(self, sentence: str, is_failure: bool) -> None:
-        # Translucent, so that the theme's own text colour reads on it.
-        colour = RED if is_failure else BLUE
-        style = f"background: {translucent(colour, 45)}; border-left: 3px solid {colour}; padding: 4px"
-        self.notice.setStyleSheet(f"QLabel {{ {style} }}")
+        self.notice.mark(RED if is_failure else BLUE)
         self.notice.setText(sentence)
         if is_failure and not self.isUserVisible():
             self.context.iface.messageBar().pushMessage(tr("Sealane"), escape(sentence), Qgis.MessageLevel.Warning)

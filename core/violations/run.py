@@ -1,7 +1,7 @@
 """The `violations` step."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable
 from itertools import groupby
 from pathlib import Path
 
@@ -10,7 +10,6 @@ from ..base.progress import Progress
 from ..base.results import write_record
 from ..base.schema import provenance
 from ..base.study import Study
-from ..base.words import say
 from ..files.atomic import replacing
 from ..files.gis import from_rows, write_geopackage, write_layer
 from ..rules.detect import as_candidates, combine, find_events
@@ -18,7 +17,8 @@ from ..rules.events import Event
 from ..rules.reading import read_scenes
 from ..rules.scene import Scene
 from ..tracks.reading import Scope, Traffic
-from ..zones.reading import Zone, read_zones
+from ..zones.problems import problems
+from ..zones.reading import read_zones
 from .evidence import write_evidence
 from .layers import Findings, zone_layers
 from .layout import EVENTS, TRANSITS, UNLOCATED, VIOLATIONS, ViolationsRecord
@@ -45,7 +45,7 @@ def run(
         "zones": {zone.rules.name: zone.rules.as_fields() for zone in areas},
         "timezones": local_timezones(areas, progress),
         "model": str(model) if model else None,
-        "problems": list(_problems(areas)),
+        "problems": list(problems(areas)),
     }
     detect = _detector(settings.detector, model)
     unlocated = [
@@ -109,15 +109,3 @@ def _detector(choice: str, path: Path | None) -> Callable[[Scene], list[Event]]:
         return combine(found, scores, as_candidates(scene, seen))
 
     return detect
-
-
-def _problems(zones: list[Zone]) -> Iterator[str]:
-    for zone in zones:
-        if zone.rules.directional and zone.upstream.problem:
-            yield say(
-                "In '{zone}', limits by direction were not judged: {cause}.",
-                zone=zone.rules.name,
-                cause=zone.upstream.problem,
-            )
-        if not zone.rules.kinds:
-            yield say("'{zone}' has no rule: give it max_kn, no_passing or another.", zone=zone.rules.name)

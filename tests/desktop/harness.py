@@ -40,7 +40,9 @@ def is_available():
     return bool(shutil.which("xvfb-run") and shutil.which("qgis"))
 
 
-def play(scenario, work, *, pictures=None, theme="default", locale="en_GB", timeout_s=300, variables=None):
+def play(
+    scenario, work, *, pictures=None, theme="default", locale="en_GB", timeout_s=300, variables=None, screen=(1366, 768)
+):
     """Raises AssertionError, with QGIS's traceback, if the scenario fails. Returns what `play` returned."""
     work = Path(work).resolve()
     settings = work / "profiles" / "default" / "QGIS" / "QGIS3.ini"
@@ -54,6 +56,7 @@ def play(scenario, work, *, pictures=None, theme="default", locale="en_GB", time
         "pictures": str(pictures or ROOT / "build" / "screenshots"),
         "zip": str(runpy.run_path(str(ROOT / "scripts" / "build_zip.py"))["build"](work)),
         "timeout_s": timeout_s,
+        "screen": screen,
         "tests": str(HERE.parent),
     }
     dropped = ("QT_QPA_PLATFORM", "QGIS_CUSTOM_CONFIG_PATH", "WAYLAND_DISPLAY", "XDG_CONFIG_HOME")
@@ -64,7 +67,15 @@ def play(scenario, work, *, pictures=None, theme="default", locale="en_GB", time
         "SEALANE_SCENARIO": json.dumps(job),
         **(variables or {}),
     }
-    command = ["xvfb-run", "-a", "-s", "-screen 0 1366x768x24 -dpi 96", "qgis", "--nologo", "--noversioncheck"]
+    command = [
+        "xvfb-run",
+        "-a",
+        "-s",
+        "-screen 0 {}x{}x24 -dpi 96".format(*screen),
+        "qgis",
+        "--nologo",
+        "--noversioncheck",
+    ]
     command += ["--profiles-path", str(work), "--code", str(HERE / "start.py")]
     with (work / "qgis.log").open("w") as log:
         process = subprocess.Popen(command, env=environment, stdout=log, stderr=log, start_new_session=True)

@@ -131,8 +131,9 @@ class Robot:
         self.finish()
 
     def text(self, widget):
-        """All that the labels in a widget say."""
-        return "\n".join(label.text() for label in widget.findChildren(QLabel) if label.isVisibleTo(widget))
+        """All that the labels in a widget say, with those of its desk under the map."""
+        parts = [widget, widget.desk] if hasattr(widget, "desk") else [widget]
+        return "\n".join(one.text() for part in parts for one in part.findChildren(QLabel) if one.isVisibleTo(part))
 
     def layer_names(self):
         """The project's layers from the top down, Sealane's by their names in the files."""

@@ -38,7 +38,7 @@ def main():
     )
     QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     iface = qgis.utils.iface
-    iface.mainWindow().setGeometry(0, 0, 1366, 740)
+    iface.mainWindow().setGeometry(0, 0, job["screen"][0], job["screen"][1] - 28)
     iface.mainWindow().findChild(QDockWidget, "Browser").hide()
     iface.newProject()
     robot = Robot(iface, None, Path(job["work"]), Path(job["pictures"]))

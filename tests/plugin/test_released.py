@@ -124,7 +124,7 @@ def test_stored_zones_gates_models_and_verdicts_give_the_same_results_again(orig
     sealane("routes", study, "-o", study / "routes.gpkg", "--training-steps", 30)
     assert sorted(path.name for path in (study / "models").iterdir()) == models, "the auto-encoder is reused"
     for file, before, layer, *fields in [
-        ("violations.gpkg", "with-my-model.gpkg", "violations", "kind", "mmsi", "why", "score", "verdict", "note"),
+        ("violations.gpkg", "with-my-model.gpkg", "violations", "kind", "mmsi", "limit", "verdict", "note"),
         ("gates.gpkg", "study/gates.gpkg", "crossings", "gate", "mmsi", "time", "direction"),
         ("routes.gpkg", "study/routes.gpkg", "clusters", "voyage_id", "route_id"),
     ]:
@@ -165,6 +165,17 @@ def test_released_verdicts_stay_in_force_until_the_limit_changes(confirmed, name
         found = cells(study / "violations.gpkg", "violations", "kind", "mmsi", "verdict", "changed")
         assert ["overspeed", "244000001", *speeding] in found
         assert [row[2:] for row in found if row[0] != "overspeed"] == [["confirmed", False]] * 3
+
+
+def test_a_released_result_is_written_to_only_for_a_new_verdict_and_then_gains_its_fields(robot, study):
+    robot.context.open_study(study)
+    review = robot.panel("ReviewPanel")
+    assert robot.context.layer("violations").fields().indexOf("reviewer") < 0
+    robot.click_row(review.table, 2)
+    robot.click(review.confirm)
+    layer = robot.context.layer("violations")
+    assert [event["reviewer"] or None for event in layer.getFeatures()][:3] == [None, None, review.reviewer.text()]
+    assert "Changed since review" in [item.label() for item in layer.renderer().legendSymbolItems()]
 
 
 def test_every_flag_parameter_choice_and_output_is_still_there(robot, noted):

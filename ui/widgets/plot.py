@@ -18,10 +18,12 @@ _Ticks = list[tuple[float, str]]
 
 
 class PlotView(QWidget):
-    def __init__(self, plot: Plot | None = None, height: int = 150) -> None:
+    def __init__(self, plot: Plot | None = None, height: int = 150, grows: bool = False) -> None:
         super().__init__()
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.setFixedHeight(height)
+        self.setSizePolicy(
+            QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding if grows else QSizePolicy.Policy.Fixed
+        )
+        (self.setMinimumHeight if grows else self.setFixedHeight)(height)
         self.show_plot(plot)
 
     def show_plot(self, plot: Plot | None) -> None:

@@ -5,6 +5,7 @@ from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtWidgets import QLabel, QSizePolicy, QVBoxLayout, QWidget
 
 from ..base.words import shown
+from ..layers.look import translucent
 
 
 class Note(QLabel):
@@ -25,6 +26,11 @@ class Note(QLabel):
         super().setText(shown(text))
         if not text or self.parentWidget():
             self.setHidden(not text)
+
+    def mark(self, colour: str) -> None:
+        """Tint it. The tint is translucent, so that the theme's own text colour reads on it."""
+        style = f"background: {translucent(colour, 45)}; border-left: 3px solid {colour}; padding: 4px"
+        self.setStyleSheet(f"QLabel {{ {style} }}")
 
 
 class Fold(QgsCollapsibleGroupBoxBasic):

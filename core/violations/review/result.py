@@ -19,7 +19,7 @@ from ...base.study import Study
 from ...base.words import say, unpacked
 from ...rules.events import Event
 from ...zones.kinds import KINDS, Kind
-from ...zones.rules import rules_from
+from ...zones.rules import RULE_FIELDS, rules_from
 from ..layout import EVENTS, STATUSES, TRANSITS, VERDICT_FIELDS, VERDICTS, VIOLATIONS, ViolationsRecord
 from .nautical import nautical_zone
 from .tally import CHANGED, EventRow, breaches, charge_words, state_of, transit_fields, verdict_fields
@@ -249,7 +249,9 @@ class Review:
 
 def forbidden_kinds(record: ViolationsRecord) -> list[Kind]:
     """Those that some zone of the result forbids."""
-    forbidden = {kind.key for name, fields in record["zones"].items() for kind in rules_from(fields, name).kinds}
+    # Without the other fields: QGIS's Python may have no table to read a time zone by.
+    rules = ({one.name: fields.get(one.name) for one in RULE_FIELDS} for fields in record["zones"].values())
+    forbidden = {kind.key for fields in rules for kind in rules_from(fields, "").kinds}
     return [kind for kind in KINDS.values() if kind.key in forbidden]
 
 

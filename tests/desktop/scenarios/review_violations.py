@@ -1,11 +1,13 @@
-"""Draw a zone, detect, open an event, dismiss it, run again with other settings, and find the verdict kept."""
+"""Draw a zone, detect, dismiss an event, and find the verdict kept with other settings but not another limit."""
 
 import json
 
+import qgis.utils
 from desktop import river
 from qgis.core import Qgis, QgsProject, QgsRectangle
-from qgis.PyQt.QtCore import Qt
+from qgis.PyQt.QtCore import QEvent, Qt
 from qgis.PyQt.QtTest import QTest
+from qgis.PyQt.QtWidgets import QApplication, QDockWidget
 
 
 def play(robot):
@@ -17,10 +19,17 @@ def play(robot):
     dismiss_the_overspeed(robot)
     replay_and_confirm_the_overtaking(robot)
     detect_again(robot)
+    lower_the_limit(robot)
+    unload(robot)
 
 
 def events(robot):
     return {event["kind"]: event for event in robot.context.layer("violations").getFeatures()}
+
+
+def press(keys):
+    for key in keys:
+        QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return if key == "\n" else key)
 
 
 def draw_a_zone(robot):
@@ -31,6 +40,7 @@ def draw_a_zone(robot):
         robot.click_map(*corner)
     robot.click_map(*river.CORNERS[-1], Qt.MouseButton.RightButton)
     robot.type(panel.form.name, "Bridge reach")
+    QTest.keyClick(panel.form.name, Qt.Key.Key_Return)
     QTest.keyClick(panel.form.preset, Qt.Key.Key_Down)
     assert "Set the upstream direction" in robot.text(panel)
     panel.direction_button.menu().actions()[0].trigger()
@@ -55,16 +65,19 @@ def detect(robot):
 
 def dismiss_the_overspeed(robot):
     panel, canvas = robot.dock.panels["ReviewPanel"], robot.iface.mapCanvas()
-    assert panel.isVisible()
+    robot.wait(lambda: panel.desk.y() > canvas.mapTo(robot.iface.mainWindow(), canvas.rect().bottomLeft()).y(), 5)
+    assert panel.table.viewport().height() >= 8 * panel.table.rowHeight(0)
     before = canvas.extent().height()
     robot.click_row(panel.table, 0)
     assert canvas.extent().height() < before
     assert f"Too fast: {river.SPEEDER}" in robot.text(panel)
-    assert "2024-05-06 13:05:00 UTC (09:05:00 EDT)" in robot.text(panel), robot.text(panel)
-    assert [series["label"] for series in panel.plot.series] == [river.SPEEDER, "Limit"]
-    robot.type(panel.note, "Pilot boat on call")
+    assert "2024-05-06 13:05:00 UTC (15:05:00 CEST)" in robot.text(panel), robot.text(panel)
+    assert [series["label"] for series in panel.evidence.plot.series] == [river.SPEEDER, "Limit"]
+    robot.iface.mainWindow().activateWindow()
+    robot.wait(panel.table.hasFocus, 5)
+    press("dPilot boat on call")
     robot.picture("review_overspeed")
-    robot.click(panel.dismiss)
+    press("\n")
     saved = json.loads(robot.context.study.verdicts_path.read_text().splitlines()[-1])
     assert (saved["verdict"], saved["note"]) == ("dismissed", "Pilot boat on call")
     assert events(robot)["overspeed"]["verdict"] == "dismissed"
@@ -73,7 +86,7 @@ def dismiss_the_overspeed(robot):
 def replay_and_confirm_the_overtaking(robot):
     panel, canvas = robot.dock.panels["ReviewPanel"], robot.iface.mapCanvas()
     event = events(robot)["overtaking"]
-    assert panel.row["kind"] == "overtaking", "a verdict moves on to the next event"
+    assert panel.row["kind"] == "overtaking", "Enter moves on to the next event"
     assert event["start_time"] < canvas.temporalRange().begin() < event["end_time"]
     robot.picture("review")
 
@@ -81,13 +94,15 @@ def replay_and_confirm_the_overtaking(robot):
         first, second = (band.asGeometry().centroid().asPoint().y() for band, _ in panel.replay.marks)
         return first - second
 
-    robot.click(panel.play)
+    robot.click(panel.evidence.play)
     robot.wait(lambda: lead() < -100, 5)
     robot.wait(lambda: lead() > 100, 30)
-    robot.iface.mainWindow().activateWindow()
-    robot.wait(panel.table.hasFocus, 5)
-    for key in (Qt.Key.Key_N, Qt.Key.Key_P, Qt.Key.Key_C):
-        QTest.keyClick(panel.table, key)
+    press("np")
+    QTest.keyClick(panel.table, Qt.Key.Key_Tab)
+    press("close")
+    QTest.keyClick(panel.note, Qt.Key.Key_Escape)
+    press("c")
+    assert events(robot)["overtaking"]["note"] == "close"
     assert events(robot)["overtaking"]["verdict"] == "confirmed"
 
 
@@ -110,3 +125,24 @@ def detect_again(robot):
     assert review.dismiss.isChecked() and review.note.text() == "Pilot boat on call"
     robot.picture("review_kept")
     assert QgsProject.instance().write(str(robot.work / "river.qgz"))
+    robot.click_row(review.table, 1)
+    robot.pause(0.3)
+    assert review.replay.veil is not None and not QgsProject.instance().isDirty()
+
+
+def lower_the_limit(robot):
+    robot.panel("ZonesPanel").zones.change(1, {"max_up_kn": 6})
+    robot.run(robot.panel("ViolationsPanel").button)
+    review = robot.panel("ReviewPanel")
+    review.filters.verdict.setCurrentText("Changed since review")
+    robot.click_row(review.table, 0)
+    assert [row["name"] for row in review.model.rows] == [river.SPEEDER] and not review.dismiss.isChecked()
+    assert "The old charge, which was dismissed" in robot.text(review)
+    robot.picture("review_changed")
+
+
+def unload(robot):
+    assert qgis.utils.unloadPlugin("sealane")
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert not robot.iface.mainWindow().findChild(QDockWidget, "SealaneReviewDock")
+    assert all(item.zValue() != -1 for item in robot.iface.mapCanvas().scene().items()), "the veil is left"

@@ -1,43 +1,40 @@
-"""Look at each event, and confirm or dismiss it."""
+"""Look at each event, and confirm or dismiss it. The tab filters the events; its desk under the map shows them."""
 
 from collections.abc import Callable
 from typing import Any
 
-from qgis.core import QgsApplication
-from qgis.PyQt.QtCore import Qt, QTimer
-from qgis.PyQt.QtGui import QKeySequence
-from qgis.PyQt.QtWidgets import (
-    QAction,
-    QHBoxLayout,
-    QLineEdit,
-    QTabBar,
-    QTableView,
-    QToolButton,
-    QWidget,
-)
+from qgis.PyQt.QtCore import QTimer
+from qgis.PyQt.QtWidgets import QFrame
 
 from ....core.base.clock import utc_text
 from ....core.base.errors import UserError
-from ....core.base.outcome import Plot
+from ....core.base.outcome import Table
 from ....core.base.words import say
-from ....core.violations.layout import VERDICTS
+from ....core.violations.layout import VERDICTS, VIOLATIONS, WITH_VERDICTS
 from ....core.violations.review.result import Review, event_of
-from ....core.violations.review.tally import EventRow, is_candidate
-from ....core.violations.review.witness import event_plots
+from ....core.violations.review.tally import EventRow
+from ....core.violations.review.verdicts import Verdict
 from ....core.zones.kinds import KINDS
-from ...base.words import shown, tooltip, tr
+from ...base.words import tr
 from ...shell.context import Context
 from ...tools.replay import Replay
 from ...widgets.outcome import OutcomeView, TableView
-from ...widgets.plot import PlotView
 from ...widgets.text import Fold, Note
 from ..base import Panel
 from .copies import write_copies
-from .table import EventsModel, EventsView, Filters, clock
+from .desk import Desk
+from .evidence import EvidenceView
+from .filters import Filters
+from .keys import ListKeys
+from .reviewer import ReviewerBox, reviewer_name
+from .table import EventsModel, EventsView
 
 _MOST_OFFENDERS = 200
-_PLOTS = ("speed", "course", "gap_m")
 _TYPING_PAUSE_MS = 800
+_KEYS = say(
+    "Choose an event. Keys: N next, P previous, R replay, C confirm, D dismiss. "
+    "After a verdict, type any note, and press Enter to go on."
+)
 
 
 class ReviewPanel(Panel):
@@ -47,111 +44,99 @@ class ReviewPanel(Panel):
         super().__init__(context)
         self.review: Review | None = None
         self.row: EventRow | None = None
-        self.replay, self.filters, self.model = Replay(context), Filters(context), EventsModel(self._why)
-        self.filters.changed.connect(self._filter)
-        self.progress, self.heading, self.why, self.note = Note(), Note(), Note(), QLineEdit()
-        self.heading.setStyleSheet("font-weight: bold")
-        self.note.setPlaceholderText(tr("Note"))
-        self._typing = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
-        self._typing.timeout.connect(self._save_note)
-        self.note.textEdited.connect(lambda: self._typing.start())
-        self.note.editingFinished.connect(self._save_note)
-        self.note.returnPressed.connect(lambda: self.table.setFocus())
-        self.plot, self.plot_tabs = PlotView(height=130), QTabBar()
-        self._plots: dict[str, Plot] = {}
-        self.plot_tabs.setDrawBase(False)
-        self.plot_tabs.setUsesScrollButtons(False)
-        self.plot_tabs.setStyleSheet(
-            "QTabBar::tab { padding: 2px 6px; border: none } QTabBar::tab:selected { border-bottom: 2px solid #2f8fd0 }"
-        )
-        for title in (tr("Speed"), tr("Course"), tr("Gap")):
-            self.plot_tabs.addTab(title)
-        self.plot_tabs.currentChanged.connect(self._show_plot)
-        heading = QHBoxLayout()
-        heading.addWidget(self.heading, 1)
-        heading.addWidget(self.plot_tabs)
+        self.replay, self.filters, self.model = Replay(context), Filters(context), EventsModel()
+        self.table, self.evidence = EventsView(self.model), EvidenceView()
+        self.desk = Desk(context.iface, self.table, self.evidence)
+        self.note, self.confirm, self.dismiss = self.evidence.note, self.evidence.confirm, self.evidence.dismiss
+        self.reviewer, self.progress = ReviewerBox(), Note()
         self.offenders, self.unmatched = OutcomeView(), OutcomeView()
         self.offenders_fold = Fold(tr("Repeat offenders"), self.offenders)
-        self.offenders_fold.collapsedStateChanged.connect(self._show_lists)
         self.unmatched_fold = Fold("", self.unmatched)
-        self.column.setSpacing(3)
-        self.column.addWidget(self.filters)
-        self.column.addWidget(self._table(), 1)
-        self.column.addWidget(self._buttons())
-        self.column.addLayout(heading)
-        for widget in (self.why, self.plot, self.progress, self.offenders_fold, self.unmatched_fold):
+        self.filters.period.front.insertRow(0, tr("Reviewer"), self.reviewer)
+        self.filters.period.front.insertRow(1, line := QFrame())
+        line.setFrameShape(QFrame.Shape.HLine)
+        line.setFrameShadow(QFrame.Shadow.Sunken)
+        for widget in (self.progress, self.filters, self.offenders_fold, self.unmatched_fold):
             self.column.addWidget(widget)
+        self.column.addStretch()
+        self.desk.narrowed.connect(self._place_plots)
+        self.filters.changed.connect(self._filter)
+        self.offenders_fold.collapsedStateChanged.connect(self._show_lists)
+        self.table.selectionModel().selectionChanged.connect(self._choose)
+        self.model.modelReset.connect(self._find_chosen)
+        self._connect_buttons_and_keys()
+        self._connect_note()
 
     def refresh(self) -> None:
         self._save_note()
-        path, before = self.context.result_path("violations"), self.row
-        self.review = self.row = None
+        path, before, self.row = self.context.result_path(VIOLATIONS.name), self.row, None
+        is_same_study, self.review = bool(self.review and self.review.path == path), None
         with self.context.explained():
             self.review = Review.open(path) if path else None
-        if self.review and before:
-            same = (row for row in self.review.events if event_of(row).is_like(event_of(before)))
-            self.row = next(same, None)
-        self.filters.offer_zones(list(self.review.record["zones"]) if self.review else [])
+        if self.review and before and is_same_study:
+            same = [row for row in self.review.events if event_of(row).is_like(event_of(before))]
+            self.row = min(same, key=lambda row: row["event_id"] != before["event_id"], default=None)
+        self.filters.follow(self.review)
+        self.desk.put_out(self.isVisible() and self.review is not None)
         self._store()
         self._filter()
         self.table.fit_columns()
 
     def shut_down(self) -> None:
         self._save_note()
+        self.hide()
         self.replay.shut_down()
+        self.desk.shut_down()
 
-    def showEvent(self, event: object) -> None:
-        self._show_event()
+    def showEvent(self, event: Any) -> None:
+        if not event.spontaneous():
+            self.desk.put_out(self.review is not None)
+            self._show_event()
+            self.table.setFocus()
 
     def hideEvent(self, event: Any) -> None:
         self._save_note()
         if not event.spontaneous():
             self.replay.clear()
+            self.desk.put_out(False)
 
-    def _table(self) -> QTableView:
-        table = self.table = EventsView(self.model)
-        table.selectionModel().currentRowChanged.connect(self._choose)
-        self.model.modelReset.connect(self._find_chosen)
-        return table
+    def _connect_buttons_and_keys(self) -> None:
+        """A click on the verdict that is in force takes it back. A key never does: it may be the start of a word."""
+        evidence, keys = self.evidence, ListKeys(self.table)
+        actions: dict[str, Callable[[], None]] = {
+            "P": lambda: self._step(-1),
+            "N": lambda: self._step(1),
+            "R": self.replay.play,
+            "C": lambda: self._give("confirmed"),
+            "D": lambda: self._give("dismissed"),
+        }
+        keys.pressed.connect(lambda key: actions[key]())
+        keys.strayed.connect(lambda: self.context.tell(tr("To write a note, click the note box first, or press Tab.")))
+        for button, key in ((evidence.previous, "P"), (evidence.next, "N"), (evidence.play, "R")):
+            button.clicked.connect(actions[key])
+        self.confirm.clicked.connect(lambda is_on: self._give("confirmed" * is_on))
+        self.dismiss.clicked.connect(lambda is_on: self._give("dismissed" * is_on))
 
-    def _buttons(self) -> QWidget:
-        self.previous, self.next, self.play = QToolButton(), QToolButton(), QToolButton()
-        self.confirm, self.dismiss = QToolButton(), QToolButton()
-        self.previous.setArrowType(Qt.ArrowType.UpArrow)
-        self.next.setArrowType(Qt.ArrowType.DownArrow)
-        self.play.setIcon(QgsApplication.getThemeIcon("/mActionStart.svg"))
-        keys: list[tuple[QToolButton, str, str, Callable[[], None]]] = [
-            (self.previous, tr("Previous"), "P", lambda: self._step(-1)),
-            (self.next, tr("Next"), "N", lambda: self._step(1)),
-            (self.play, tr("Replay"), "R", self.replay.play),
-            (self.confirm, tr("Confirm"), "C", lambda: self._give("confirmed")),
-            (self.dismiss, tr("Dismiss"), "D", lambda: self._give("dismissed")),
-        ]
-        bar = QWidget()
-        row = QHBoxLayout(bar)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(3)
-        for button, words, key, slot in keys:
-            button.setText(words)
-            button.setToolTip(tooltip(tr("{action} (key {key})", action=words, key=key)))
-            button.setCheckable(button in (self.confirm, self.dismiss))
-            button.clicked.connect(slot)
-            button.clicked.connect(lambda: self.table.setFocus())
-            action = QAction(words, self)
-            action.setShortcut(QKeySequence(key))
-            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-            action.setAutoRepeat(False)
-            action.triggered.connect(button.click)
-            self.table.addAction(action)
-            row.addWidget(button)
-        row.addWidget(self.note, 1)
-        return bar
+    def _connect_note(self) -> None:
+        self._typing = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
+        self._typing.timeout.connect(self._save_note)
+        self.note.textEdited.connect(lambda: self._typing.start())
+        self.note.editingFinished.connect(self._save_note)
+        self.note.returnPressed.connect(lambda: self._step(1 if self.row and self.row["verdict"] else 0))
+        self.note.escaped.connect(lambda: self._step(0))
+
+    def _place_plots(self, is_narrow: bool) -> None:
+        """On a small screen the tab has more room for them than the desk."""
+        plots = self.evidence.plots
+        if is_narrow and plots.parentWidget() is not self:
+            self.column.insertWidget(self.column.indexOf(self.filters) + 1, plots, 3)
+        elif not is_narrow and plots.parentWidget() is self:
+            self.evidence.beside.addWidget(plots, 1)
 
     def _filter(self) -> None:
-        events = self.review.events if self.review else []
-        self.model.local = self.filters.local_zone()
-        self.model.recount(events)
-        self.model.show_rows(self.filters.passing(events))
+        review = self.review
+        self.model.follow(review, self.filters.local_zone(review) if review else None)
+        self.model.show_rows(self.filters.passing(review.events) if review else [])
         self._show_lists()
 
     def _find_chosen(self) -> None:
@@ -166,65 +151,46 @@ class ReviewPanel(Panel):
 
     def _choose(self) -> None:
         self._save_note()
-        index = self.table.currentIndex()
-        self.row = self.model.rows[index.row()] if index.isValid() else None
+        self.row = self.model.rows[index] if (index := self.table.chosen()) >= 0 else None
         self._show_event()
 
     def _step(self, rows: int) -> None:
-        if 0 <= (index := self.table.currentIndex().row() + rows) < len(self.model.rows):
-            self.table.selectRow(index)
+        if self._save_note():
+            if 0 <= (index := self.table.chosen() + rows) < len(self.model.rows):
+                self.table.selectRow(index)
+            self.table.setFocus()
 
     def _show_event(self) -> None:
         row, ships = self.row, []
         if row and self.review and self.isVisible():
             with self.context.explained():
                 ships = self.review.evidence(row["event_id"])
-        self._plots = event_plots(row, ships) if row and ships else {}
-        self.plot_tabs.setTabEnabled(2, len(self._plots) > 2)
+        self.evidence.show_plots(row, ships)
         if row and ships:
-            self.plot_tabs.setCurrentIndex(_PLOTS.index(KINDS[row["kind"]].plot))
             self.replay.show(row, ships)
         else:
             self.replay.clear()
-        self._show_plot()
-        self.note.setText((row["note"] or "") if row else "")
+        if (note := (row["note"] or "") if row else "") != self.note.text().strip():
+            self.note.setText(note)
         self._show_verdict()
 
-    def _show_plot(self) -> None:
-        self.plot.show_plot(self._plots.get(_PLOTS[self.plot_tabs.currentIndex()]))
-        for widget in (self.plot, self.plot_tabs):
-            widget.setVisible(bool(self._plots))
-
     def _show_verdict(self) -> None:
-        row = self.row
-        for widget in (self.play, self.confirm, self.dismiss, self.note):
-            widget.setEnabled(row is not None)
-        self.confirm.setChecked(bool(row and row["verdict"] == "confirmed"))
-        self.dismiss.setChecked(bool(row and row["verdict"] == "dismissed"))
-        if row is None:
-            self.heading.setText("")
-            self.why.setText(
-                tr("Choose an event. Keys: N next, P previous, C confirm, D dismiss.") * bool(self.model.rows)
-            )
-            return
-        ship = f"{row['name']} ({row['mmsi']})" if row["name"] else row["mmsi"]
-        self.heading.setText(f"{tr(KINDS[row['kind']].words)}{'?' * is_candidate(row)}: {ship}")
-        local = clock(row["start_s"], self.model.local, "HH:mm:ss t")
-        score = "" if row["score"] is None else " " + tr("Model's score: {score:.2f}.", score=row["score"])
-        when = f"{utc_text(row['start_s'], True)} UTC ({local})"
-        self.why.setText(f"{row['zone']}, {when}. {shown(self._why(row))}{score}")
-
-    def _why(self, row: EventRow) -> str:
-        return self.review.why(row) if self.review else ""
+        if self.review and self.row:
+            self.evidence.show_words(self.review, self.row, self.model.local(self.row))
+        else:
+            self.evidence.show_nothing(tr(_KEYS) if self.model.rows else tr("No event to show."))
 
     def _show_lists(self) -> None:
         review = self.review
         events, unmatched = (review.events, review.unmatched) if review else ([], [])
         counts = {"shown": len(self.model.rows), "all": len(events), "done": sum(bool(r["verdict"]) for r in events)}
-        if review:
-            self.progress.setText(tr("{shown:,} of {all:,} events shown; {done:,} reviewed.", **counts))
-        else:
-            self.progress.setText(tr("Detect violations first. Any verdicts that you have given are kept."))
+        said = [tr("{shown:,} of {all:,} events shown; {done:,} reviewed.", **counts)]
+        if changed := sum(row["changed"] for row in events):
+            said.append(tr("Changed since review: {n:,}.", n=changed))
+        self.desk.setWindowTitle(" ".join(said))
+        self.progress.setText(
+            "" if review else tr("Detect violations first. Any verdicts that you have given are kept.")
+        )
         self.offenders_fold.setVisible(bool(events))
         if review and not self.offenders_fold.isCollapsed():
             table = review.offenders()
@@ -233,48 +199,35 @@ class ReviewPanel(Panel):
                 view.cellClicked.connect(lambda row, _, view=view: self.filters.ship.setText(view.item(row, 0).text()))
         self.unmatched_fold.setVisible(bool(unmatched))
         self.unmatched_fold.setTitle(tr("Verdicts that match no event now: {count}", count=len(unmatched)))
-        rows = [
-            [
-                VERDICTS[one.verdict],
-                KINDS[event.kind].words,
-                event.mmsi,
-                utc_text(event.start_s, True),
-                event.zone,
-                one.note,
-            ]
-            for one in unmatched
-            for event in [one.event]
-        ]
-        columns = [say("Verdict"), say("Kind"), say("MMSI"), say("UTC"), say("Zone"), say("Note")]
-        self.unmatched.show_outcome({"tables": [{"title": "", "columns": columns, "rows": rows}]})
+        self.unmatched.show_outcome({"tables": [_unmatched_table(unmatched)]})
 
     def _give(self, verdict: str) -> None:
-        """Giving the same verdict again takes it back."""
-        if self.row is not None:
-            verdict = "" if self.row["verdict"] == verdict else verdict
-            if self._save(verdict) and verdict:
-                self._step(1)
+        """It stays on the event, so that a note which follows is this event's."""
+        review, row = self.review, self.row
+        if review is None or row is None:
+            return
+        if verdict != (row["verdict"] or ""):
+            self._save(lambda: review.give(review.charge(row), verdict, self.note.text().strip(), reviewer_name()))
+        self.note.begin()
 
-    def _save_note(self) -> None:
+    def _save_note(self) -> bool:
         self._typing.stop()
-        if self.row is not None and self.note.isModified() and self.note.text().strip() != (self.row["note"] or ""):
-            self._save(None)
+        review, row, note = self.review, self.row, self.note.text().strip()
+        if review is None or row is None or not self.note.isModified() or note == (row["note"] or ""):
+            return True
+        return self._save(lambda: review.annotate(row, note, reviewer_name()))
 
-    def _save(self, verdict: str | None) -> bool:
-        if self.review is None or self.row is None:
-            return False
+    def _save(self, write: Callable[[], None]) -> bool:
         try:
-            if verdict is None:
-                self.review.annotate(self.row, self.note.text().strip())
-            else:
-                self.review.give(self.review.charge(self.row), verdict, self.note.text().strip())
+            write()
         except UserError as error:
             self.context.warn(tr("The verdict was not saved. {cause}", cause=str(error)))
             return False
         finally:
             self._show_verdict()
+        self.note.setModified(False)
         self._store()
-        self.model.recount(self.review.events)
+        self.model.recount()
         self._show_lists()
         return True
 
@@ -286,7 +239,20 @@ class ReviewPanel(Panel):
             self.context.tell(tr("Your verdicts are saved, but the map cannot show them: its file is locked."))
             return
         self.review.mark_stored()
-        for layer in map(self.context.layer, ("violations", "transits")):
+        for layer in map(self.context.layer, WITH_VERDICTS):
             if layer is not None:
+                n_fields = layer.fields().count()
                 layer.reload()
                 layer.triggerRepaint()
+                if layer.fields().count() > n_fields:
+                    self.context.show(VIOLATIONS.name)
+
+
+def _unmatched_table(verdicts: list[Verdict]) -> Table:
+    rows = [
+        [VERDICTS[one.verdict], KINDS[seen.kind].words, seen.mmsi, utc_text(seen.start_s, True), seen.zone, one.note]
+        for one in verdicts
+        for seen in [one.event]
+    ]
+    columns = [say("Verdict"), say("Kind"), say("MMSI"), say("UTC"), say("Zone"), say("Note")]
+    return {"title": "", "columns": columns, "rows": rows}

@@ -1,62 +1,57 @@
-"""The events as a table, and the filters above it."""
+"""The events as a table."""
 
 from collections import Counter
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 
-from qgis.gui import QgsFilterLineEdit
-from qgis.PyQt.QtCore import QAbstractTableModel, QDateTime, QModelIndex, QSize, Qt, QTimeZone, pyqtSignal
+from qgis.PyQt.QtCore import QAbstractTableModel, QDateTime, QModelIndex, Qt, QTimeZone
 from qgis.PyQt.QtGui import QColor, QFont
-from qgis.PyQt.QtWidgets import QComboBox, QGridLayout, QSizePolicy, QTableView, QToolButton, QWidget
+from qgis.PyQt.QtWidgets import QTableView
 
-from ....core.base.clock import Period, find_zone
-from ....core.base.errors import UserError
-from ....core.base.palette import GREY
-from ....core.base.settings import Settings, setting
-from ....core.violations.review.tally import STATES, EventRow, is_candidate, state_of
+from ....core.base.clock import duration_text, seconds_between
+from ....core.base.palette import GREY, MAGENTA
+from ....core.rules.events import DOUBTS
+from ....core.violations.review.result import Review
+from ....core.violations.review.tally import CHANGED, EventRow, is_candidate
 from ....core.zones.kinds import KINDS
 from ...base.words import shown, tooltip, tr
 from ...layers.look import translucent
-from ...shell.context import Context
-from ...widgets.form import SettingsForm
 from ...widgets.outcome import compact
 
 _SIGNS = {"confirmed": "✔", "dismissed": "✘"}
 _ROOT = QModelIndex()
-_SHIP, _UTC = 2, 3  # columns
-
-
-@dataclass(frozen=True)
-class _When(Settings):
-    start: str = setting("", "From", "Only events that end after this.", editor="datetime")
-    end: str = setting("", "Until", "Only events that begin before this.", editor="datetime")
-    timezone: str = setting("", "Local time", "The time zone of the times shown beside UTC.", editor="timezone")
+_SHIP, _UTC, _REMARK, _ZONE = 2, 3, 6, 7  # columns
 
 
 def clock(time_s: float, zone: QTimeZone, spelling: str) -> str:
     return str(QDateTime.fromMSecsSinceEpoch(round(1000 * time_s), zone).toString(spelling))
 
 
+def range_words(row: EventRow) -> str:
+    """Empty unless the value is an estimate."""
+    low, high = row["value_low"], row["value_high"]
+    return "" if low is None or high is None or low == high else _with_unit(f"{low:g}–{high:g}", row["unit"])
+
+
 class EventsModel(QAbstractTableModel):
     """Sorts in Python, since a proxy model would call `data` for every comparison."""
 
-    def __init__(self, why: Callable[[EventRow], str]) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.why = why
+        self.review: Review | None = None
         self.rows: list[EventRow] = []
-        self.local = QTimeZone.utc()
+        self.local: Callable[[EventRow], QTimeZone] = lambda _: QTimeZone.utc()
         self._repeats: Counter[str] = Counter()
         self._order = (_UTC, Qt.SortOrder.AscendingOrder)
         # Heading, text, and what it sorts by.
         self._columns: list[tuple[str, Callable[[EventRow], str], Callable[[EventRow], Any]]] = [
-            ("", lambda row: _SIGNS.get(row["verdict"] or "", "?" * is_candidate(row)), _verdict_order),
+            ("", _sign, _verdict_order),
             (tr("Kind"), lambda row: tr(KINDS[row["kind"]].words), lambda row: row["kind"]),
             (tr("Ship"), lambda row: row["name"] or row["mmsi"], lambda row: row["name"] or row["mmsi"]),
             (tr("UTC"), lambda row: clock(row["start_s"], QTimeZone.utc(), "MM-dd HH:mm"), _start),
-            (tr("Local"), lambda row: clock(row["start_s"], self.local, "HH:mm"), _start),
-            (tr("Value"), lambda row: f"{row['value']:g} {row['unit']}", lambda row: (row["unit"], row["value"])),
+            (tr("Local"), lambda row: clock(row["start_s"], self.local(row), "HH:mm"), _start),
+            (tr("Value"), _value, lambda row: (row["unit"], row["value"] or 0)),
+            (tr("Remark"), self._remark, self._remark),
             (tr("Zone"), lambda row: row["zone"], lambda row: row["zone"]),
             (tr("Ship's total"), lambda row: str(self._repeats[row["mmsi"]]), self._repeat_order),
             (tr("Score"), lambda row: "" if row["score"] is None else f"{row['score']:.2f}", lambda r: r["score"] or 0),
@@ -67,9 +62,14 @@ class EventsModel(QAbstractTableModel):
         self.rows = self._sorted(rows)
         self.endResetModel()
 
-    def recount(self, events: list[EventRow]) -> None:
+    def follow(self, review: Review | None, local: Callable[[EventRow], QTimeZone] | None) -> None:
+        """`show_rows` comes next."""
+        self.review, self.local = review, local or self.local
+        self._count_repeats()
+
+    def recount(self) -> None:
         """Verdicts have changed."""
-        self._repeats = Counter(row["mmsi"] for row in events if row["counts"])
+        self._count_repeats()
         if self.rows:
             self.dataChanged.emit(self.index(0, 0), self.index(len(self.rows) - 1, len(self._columns) - 1))
 
@@ -91,8 +91,11 @@ class EventsModel(QAbstractTableModel):
         row, roles = self.rows[index.row()], Qt.ItemDataRole
         if role == roles.DisplayRole:
             return self._columns[index.column()][1](row)
-        if role == roles.ToolTipRole:
-            return tooltip(f"{row['zone']}: {shown(self.why(row))}")
+        if role == roles.ToolTipRole and self.review:
+            why = f"{row['zone']}: {shown(self.review.why(row))}"
+            return tooltip((index.column() == _REMARK and self._remark(row)) or why)
+        if role == roles.BackgroundRole and index.column() == _REMARK and row["changed"]:
+            return QColor(translucent(MAGENTA, 45))
         if role == roles.ForegroundRole and row["verdict"] == "dismissed":
             return QColor(GREY)
         if role == roles.BackgroundRole and index.column() == 0:
@@ -104,6 +107,24 @@ class EventsModel(QAbstractTableModel):
             font.setItalic(True)
             return font
         return None
+
+    def _count_repeats(self) -> None:
+        self._repeats = Counter(row["mmsi"] for row in (self.review.events if self.review else ()) if row["counts"])
+
+    def _remark(self, row: EventRow) -> str:
+        if not row["changed"]:
+            return tr(DOUBTS[row["doubt"] or ""]) if is_candidate(row) else row["note"] or ""
+        if not (earlier := self.review and self.review.standing(row).earlier):
+            return tr(CHANGED)
+        seen, unit = earlier.event, row["unit"]
+        figures = [_with_unit(f"{seen.value:g}", unit)] if seen.value is not None else []
+        if unit == "kn" and seen.limit is not None:
+            figures.append(tr("limit {limit:g} kn", limit=seen.limit))
+        if not KINDS[seen.kind].is_manoeuvre:
+            figures.append(shown(duration_text(seconds_between(seen.start_s, seen.end_s))))
+        if earlier.verdict == "confirmed":
+            return tr("Changed; was confirmed at {figures}", figures=", ".join(figures))
+        return tr("Changed; was dismissed at {figures}", figures=", ".join(figures))
 
     def _sorted(self, rows: list[EventRow]) -> list[EventRow]:
         column, order = self._order
@@ -123,118 +144,39 @@ class EventsView(QTableView):
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setTabKeyNavigation(False)
-        self.setMinimumHeight(self.sizeHint().height())
         self.horizontalHeader().setMinimumSectionSize(18)
         self.horizontalHeader().setResizeContentsPrecision(50)
         self.horizontalHeader().setSortIndicator(_UTC, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
 
-    def sizeHint(self) -> QSize:
-        """Low enough to leave room for the evidence on a small screen; it takes what a larger one has to spare."""
-        return QSize(100, 6 * self.verticalHeader().defaultSectionSize())
+    def chosen(self) -> int:
+        """The highlighted row, or -1. Qt makes a row current without highlighting it, as the table gains the focus."""
+        return next((int(index.row()) for index in self.selectionModel().selectedRows()), -1)
 
     def fit_columns(self) -> None:
         self.resizeColumnsToContents()
         self.setColumnWidth(0, 18)
-        self.setColumnWidth(_SHIP, min(self.columnWidth(_SHIP), 100))
+        letter = self.fontMetrics().averageCharWidth()
+        self.setColumnWidth(_REMARK, (58 if any(row["changed"] for row in self.model().rows) else 24) * letter)
+        for column in (_SHIP, _ZONE):
+            self.setColumnWidth(column, min(self.columnWidth(column), 18 * letter))
+
+
+def _with_unit(figure: str, unit: str) -> str:
+    return figure + unit if unit == "°" else f"{figure} {unit}"
+
+
+def _sign(row: EventRow) -> str:
+    return "≠" if row["changed"] else _SIGNS.get(row["verdict"] or "", "?" * is_candidate(row))
+
+
+def _value(row: EventRow) -> str:
+    return range_words(row) or ("" if row["value"] is None else _with_unit(f"{row['value']:g}", row["unit"]))
 
 
 def _start(row: EventRow) -> float:
     return float(row["start_s"])
 
 
-def _verdict_order(row: EventRow) -> tuple[str, bool]:
-    return row["verdict"] or "", is_candidate(row)
-
-
-class Filters(QWidget):
-    changed = pyqtSignal()
-
-    def __init__(self, context: Context) -> None:
-        super().__init__()
-        self.context = context
-        self.kind, self.verdict, self.zone = QComboBox(), QComboBox(), QComboBox()
-        _offer(self.kind, tr("All kinds"), {key: tr(kind.words) for key, kind in KINDS.items()})
-        _offer(
-            self.verdict,
-            tr("All verdicts"),
-            {key: tr(words) for key, words in STATES.items()} | {"counts": tr("Counted")},
-        )
-        self.ship, self.period_button = QgsFilterLineEdit(), QToolButton()
-        self.ship.setPlaceholderText(tr("Name, MMSI, IMO or call sign"))
-        self.ship.setShowSearchIcon(True)
-        self.period = SettingsForm(_When.specs(), context, "review_period")
-        self.period.hide()
-        self.period_button.setText(tr("Period and clock"))
-        self.period_button.setCheckable(True)
-        self.period_button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.period_button.toggled.connect(self.period.setVisible)
-        grid = QGridLayout(self)
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setSpacing(3)
-        for column, box in enumerate((self.kind, self.verdict, self.zone)):
-            box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            box.currentIndexChanged.connect(self.changed)
-            grid.addWidget(box, 0, column)
-            grid.setColumnStretch(column, 1)
-        grid.addWidget(self.ship, 1, 0, 1, 2)
-        grid.addWidget(self.period_button, 1, 2)
-        grid.addWidget(self.period, 2, 0, 1, 3)
-        self.ship.textChanged.connect(self.changed)
-        self.period.edited.connect(self.changed)
-
-    def offer_zones(self, names: list[str]) -> None:
-        _offer(self.zone, tr("All zones"), {name: name for name in names})
-
-    def local_zone(self) -> QTimeZone:
-        """The analyst's choice, else the zone that the AIS was logged in, else this computer's."""
-        study, editor = self.context.study, self.period.editors["timezone"]
-        logged = study.manifest()["settings"]["timezone"] if study else "UTC"
-        usual = _qt_zone(logged * (logged != "UTC"), QTimeZone.systemTimeZone())
-        editor.field.lineEdit().setPlaceholderText(bytes(usual.id()).decode())
-        return _qt_zone(editor.get(), usual)
-
-    def passing(self, events: list[EventRow]) -> list[EventRow]:
-        kind, verdict, zone = (box.currentData() for box in (self.kind, self.verdict, self.zone))
-        ship, period = self.ship.text().strip().casefold(), self.period.values()
-        try:
-            asked = Period.of(period["start"], period["end"])
-        except UserError:  # it ends before it starts
-            return []
-        if period["start"] or period["end"]:
-            self.period_button.setChecked(True)
-
-        def has_verdict(row: EventRow) -> bool:
-            return row["counts"] if verdict == "counts" else verdict == state_of(row["verdict"], row["doubt"])
-
-        def has_ship(row: EventRow) -> bool:
-            return any(
-                ship in str(one or "").casefold()
-                for one in map(row.get, ("name", "mmsi", "imo", "call_sign", "other_name", "other_mmsi"))
-            )
-
-        return [
-            row
-            for row in events
-            if kind in (None, row["kind"]) and zone in (None, row["zone"])
-            if asked.overlaps(row["start_s"], row["end_s"])
-            if (verdict is None or has_verdict(row)) and (not ship or has_ship(row))
-        ]
-
-
-def _qt_zone(name: str, otherwise: QTimeZone) -> QTimeZone:
-    with suppress(UserError):  # Qt may know a name that QGIS's Python, with no table of zones, does not
-        name = name and str(find_zone(name))
-    return zone if name and (zone := QTimeZone(name.encode())).isValid() else otherwise
-
-
-def _offer(box: QComboBox, everything: str, choices: dict[str, str]) -> None:
-    chosen = box.currentData()
-    box.blockSignals(True)
-    box.clear()
-    box.addItem(everything, None)
-    for key, words in choices.items():
-        box.addItem(words, key)
-    box.setCurrentIndex(0 if chosen is None else max(box.findData(chosen), 0))
-    box.view().setMinimumWidth(box.view().sizeHintForColumn(0) + 30)
-    box.blockSignals(False)
+def _verdict_order(row: EventRow) -> tuple[str, bool, bool]:
+    return row["verdict"] or "", not row["changed"], is_candidate(row)
