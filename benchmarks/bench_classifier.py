@@ -11,49 +11,40 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 import torch
-from measure import DATA, ROOT, WORK, table
+from measure import DATA, WORK, table
 
-from lessons import harbour_lessons, harbour_zone, split
-from sealane.core.base.study import Study
+from lessons import halves, harbour, harbour_lessons, river, river_lessons
 from sealane.core.classifier.detector import judge
 from sealane.core.classifier.model_file import load_model
-from sealane.core.classifier.moments import SCORED, Sight, screen
+from sealane.core.classifier.moments import OVERTAKING, SCORED, U_TURN, Sight, screen
 from sealane.core.classifier.windows import CHANNELS, SAMPLES
-from sealane.core.cli import execute
 from sealane.core.rules.detect import as_candidates, combine, find_events
 from sealane.core.rules.events import Event
 from sealane.core.rules.scene import scene_of
 from sealane.core.simulation.agreement import Agreement, match
 from sealane.core.simulation.scene import simulate
-from sealane.core.tracks.table import concatenate, read_tracks
+from sealane.core.tracks.table import concatenate
 from sealane.core.training.comparison import contenders, figures
 from sealane.core.training.copies import thinned
 from sealane.core.training.curriculum import simulated_lessons
 from sealane.core.training.examples import Labels, examples, pool, with_tracks
-from sealane.core.zones.reading import Zone, read_zones
+from sealane.core.zones.reading import Zone
 from sealane.core.zones.rules import Rules
 
 SEINE = DATA / "seine"
 SEINE_KINDS = ("overtaking", "u_turn", "overspeed")
 SEINE_SLACK_S = 300  # events.csv gives one instant for a manoeuvre of minutes
-TRAINING_STEPS = 3000
-
-
-def imported(name, *arguments):
-    folder = WORK / f"classifier-{name}"
-    execute(["voyages", *map(str, arguments), "-o", str(folder)])
-    return concatenate(list(read_tracks(Study.open(folder))))
+TRAINING_STEPS = 9000
 
 
 @cache
 def sample():
-    return imported("sample", ROOT / "resources" / "sample" / "new-york-week.csv.gz")
+    return harbour(WORK / "classifier-sample")
 
 
 @cache
 def seine():
-    tracks = imported("seine", *sorted(SEINE.glob("*.log.gz")), "--timezone", "Europe/Paris")
-    return scene_of(tracks, read_zones(SEINE / "zone.geojson")[0])
+    return river(WORK / "classifier-seine", SEINE)
 
 
 def seine_events():
@@ -118,11 +109,11 @@ def events():
 
 
 def speed():
-    model, week, rows = load_model(), sample(), []
+    model, week, rows = load_model(), sample().tracks, []
     weeks = concatenate([replace(week, time_s=week.time_s + 8 * 86_400 * number) for number in range(6)])
     scenes = {
         "Simulated river, 10 s": lambda: simulated(1, rounds=160)[0],
-        "The sample six times, 70 s, all of it one zone": lambda: scene_of(weeks, harbour_zone(weeks)),
+        "The sample six times, 70 s, all of it one zone": lambda: with_tracks(sample(), weeks),
     }
     for name, build in scenes.items():
         scene = build()
@@ -143,61 +134,70 @@ def speed():
 
 
 def windows_of(scene, interval_s=None):
-    labels = Labels(find_events(scene))
+    labels = Labels.of(scene)
     if interval_s:
         scene = with_tracks(scene, thinned(scene.tracks, interval_s, np.random.default_rng(0)))
     return examples(scene, labels)
 
 
-def at_edge(test):
-    """Windows 30 to 90 s outside a turn or a pass. They have no label; "with edges" counts them as lawful."""
+def unlabelled(test):
+    """Windows 30 to 90 s outside a turn or a pass, or in one that the rules can neither prove nor rule out."""
     return (test.asked & ~test.taught).any(axis=1)
 
 
 def paper_table():
-    """Simulated test scenes have their own waterways and ships; the sample is split by vessel and day."""
+    """Each real vessel is tested once for each seed, by models that were trained on the other half of the vessels."""
+    if not SEINE.is_dir():
+        print(f"\nThe paper's table is skipped: there is no {SEINE}.")
+        return
+    real = {"Real: New York, 70 s": sample(), "Real: Seine, 5 s": seine()}
+    whole = {data: windows_of(scene) for data, scene in real.items()}
     measured, positives, seconds = defaultdict(list), defaultdict(list), defaultdict(list)
     for seed in range(3):
-        rng = np.random.default_rng(seed)
-        taught, unseen = split(sample(), rng)
-        lessons = pool([simulated_lessons(range(25 * seed, 25 * seed + 25)), harbour_lessons(taught, 3, 3000, rng)])
-        scenes = [simulated(100 + 9 * seed + number)[0] for number in range(9)]
-        tests = {
-            "Simulated, 10 s": pool([windows_of(scene) for scene in scenes]),
-            "Simulated, 180 s": pool([windows_of(scene, 180) for scene in scenes]),
-            "Real: New York, 70 s": windows_of(scene_of(unseen, harbour_zone(sample()))),
-        }
-        if SEINE.is_dir():
-            tests["Real: Seine, 5 s"] = windows_of(seine())
-        for name, flags, training_s in contenders(lessons, TRAINING_STEPS, seed):
-            seconds[name].append(training_s)
+        rng, tested, answers = np.random.default_rng(seed), defaultdict(list), defaultdict(list)
+        folds = zip(*(halves(scene, rng) for scene in real.values()), strict=True)
+        for fold, (in_harbour, on_river) in enumerate(folds, 2 * seed):
+            lessons = [harbour_lessons(in_harbour[0], 6, 3000, rng), river_lessons(on_river[0], 8, 1000, rng)]
+            lessons = pool([simulated_lessons(range(25 * fold, 25 * fold + 25)), *lessons])
+            tests = {
+                data: windows[np.isin(windows.mmsi.astype(str), held_out.astype(str))]
+                for (data, windows), (_, held_out) in zip(whole.items(), (in_harbour, on_river), strict=True)
+            }
+            scenes = [simulated(100 + 5 * fold + number)[0] for number in range(5)]
+            tests["Simulated, 10 s"] = pool([windows_of(scene) for scene in scenes])
+            tests["Simulated, 180 s"] = pool([windows_of(scene, 180) for scene in scenes])
+            for name, flags, training_s in contenders(lessons, TRAINING_STEPS, seed):
+                seconds[name].append(training_s)
+                for data, test in tests.items():
+                    answers[data, name].append(flags(test))
             for data, test in tests.items():
-                said, clear = flags(test), ~at_edge(test)
-                by_kind = [figures(said[clear][:, [k]], test.labels[clear][:, [k]]).f1 for k in range(len(SCORED))]
-                edges = figures(said, test.labels)
-                measured[data, name].append(
-                    [*figures(said[clear], test.labels[clear]), edges.precision, edges.f1, *by_kind]
-                )
-        for data, test in tests.items():
-            positives[data].append((len(test), test.labels.any(axis=1).mean(), at_edge(test).mean()))
+                tested[data].append(np.column_stack([test.labels, unlabelled(test)]))
+        for (data, name), parts in answers.items():
+            said, labels = np.concatenate(parts), np.concatenate(tested[data])
+            labels, clear = labels[:, :-1], ~labels[:, -1]
+            f1_by_kind = [figures(said[clear][:, [k]], labels[clear][:, [k]]).f1 for k in range(len(SCORED))]
+            harsh = [figures(said[:, kinds], labels[:, kinds]) for kinds in (slice(None), [U_TURN], [OVERTAKING])]
+            measured[data, name].append(
+                [*figures(said[clear], labels[clear]), *f1_by_kind, harsh[0].precision, *(one.f1 for one in harsh)]
+            )
+            positives[data].append((len(labels), labels.any(axis=1).mean(), 1 - clear.mean()))
 
-    columns = ["Model", "Accuracy", "Precision", "Recall", "F1", "Precision with edges", "F1 with edges"]
-    columns += [*(f"F1 {kind}" for kind in SCORED), "Training (s)"]
+    columns = ["Model", "Accuracy", "Precision", "Recall", "F1", *(f"F1 {kind}" for kind in SCORED)]
+    columns += ["Harsh precision", "Harsh F1", "Harsh u_turn", "Harsh overtaking", "Training (s)"]
     for data, sizes in positives.items():
         runs = {name: 100 * np.array(measured[data, name]) for name in seconds}
         rows = [
             [
                 name,
-                *(f"{column.mean():.1f} ± {column.std(ddof=1):.1f}" for column in values.T[:4]),
-                *(f"{column.mean():.1f}" for column in values.T[4:6]),
-                *("–" if np.isnan(column).all() else f"{np.nanmean(column):.0f}" for column in values.T[6:]),
+                *("–" if np.isnan(one).any() else f"{one.mean():.1f} ± {one.std(ddof=1):.1f}" for one in values.T[:8]),
+                *(f"{column.mean():.1f}" for column in values.T[8:]),
                 f"{np.mean(seconds[name]):.0f}",
             ]
             for name, values in runs.items()
         ]
         size, positive, edge = np.mean(sizes, axis=0)
         table(
-            f"{data}: {size:,.0f} windows, {positive:.0%} positive, {edge:.1%} at edges (in %, three seeds)",
+            f"{data}: {size:,.0f} windows, {positive:.0%} positive, {edge:.1%} unlabelled (in %, three seeds)",
             columns,
             rows,
         )

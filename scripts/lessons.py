@@ -12,7 +12,7 @@ from sealane.core.cli import execute
 from sealane.core.land.making import land_of
 from sealane.core.rules.scene import Scene, scene_of
 from sealane.core.tracks.table import concatenate, read_tracks
-from sealane.core.training.copies import keep, retimed
+from sealane.core.training.copies import keep, retimed, shadowed
 from sealane.core.training.examples import Examples, Labels, lessons, passing_lessons, pool, with_tracks
 from sealane.core.zones.reading import Zone, read_zones
 from sealane.core.zones.rules import PRESETS
@@ -56,6 +56,7 @@ def river_lessons(scene: Scene, rounds: int, limit: int, rng: Generator) -> Exam
     for _ in range(rounds):
         own = _with_limits(scene, rng.uniform(-4, 0))
         parts += [lessons(own, Labels.of(own), 2, limit, rng), passing_lessons(own, limit, rng)]
+        parts += [passing_lessons(with_tracks(own, shadowed(own.tracks, rng)), limit, rng) for _ in range(3)]
     return pool(parts)
 
 

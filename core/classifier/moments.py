@@ -10,14 +10,15 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..geo.geodesy import KNOT_MS, to_xyz
+from ..geo.geodesy import KNOT_MS, angle_deg, to_xyz
 from ..rules.events import Event
+from ..rules.kinds.underspeed import is_manoeuvring
 from ..rules.scene import Scene
 from ..tracks.legs import UNHEARD_S
 from ..tracks.pairs import near_pairs
 from ..tracks.positions import Curves, State, direction, offset_m
 from ..tracks.ranges import expand, run_index
-from ..tracks.rests import STOPPED_KN, from_dock
+from ..tracks.rests import CALL_S, STOPPED_KN, from_dock
 
 SCORED = ("overspeed", "underspeed", "u_turn", "overtaking")
 """The kinds that the network has an output for. Any other passes through unscored."""
@@ -48,6 +49,22 @@ class Sight(Curves):
             np.minimum(nearest_m, np.abs(sailed_m[halt] - sailed_m), out=nearest_m, where=self.run[halt] == self.run)
         return nearest_m
 
+    @cached_property
+    def reversing(self) -> np.ndarray:
+        """For each fix, its part in a reversal (1 in a run, 2 in the turn, 3 at the apex), and that one's angle.
+
+        Bends and calls at docks are reversals too. Only a call that is seen to last is left out.
+        """
+        scene, marks = self.scene, np.zeros((2, len(self.run)), np.uint8)
+        for turns in (scene.likely_reversals, scene.reversals):
+            come, begin, apex, end, go = turns.only(scene.calls.longest_s(turns.come, turns.go)[0] < CALL_S)
+            angle = angle_deg(scene.xyz[begin] - scene.xyz[come], scene.xyz[go] - scene.xyz[end])
+            for part, (first, last) in enumerate(((come, go), (begin, end), (apex, apex)), 1):
+                fixes, offsets = expand(first, last + 1)
+                wins = part >= marks[0, fixes]
+                marks[0, fixes[wins]], marks[1, fixes[wins]] = part, angle[run_index(offsets)][wins]
+        return marks
+
 
 @dataclass(frozen=True)
 class Moments:
@@ -69,7 +86,7 @@ def join_moments(parts: Sequence[Moments]) -> Moments:
 
 
 def screen(sight: Sight) -> Moments:
-    """The tests here are far wider than the rules; they only spare the network the plainly uneventful."""
+    """The tests here are wider than the rules; they spare the network what could be no candidate."""
     return join_moments([_screen_block(sight, run, time_s) for run, time_s in _minutes(sight)])
 
 
@@ -116,9 +133,10 @@ def _screen_block(sight: Sight, run: np.ndarray, time_s: np.ndarray) -> Moments:
     asked = np.zeros((len(run), len(SCORED)), bool)
     asked[:, OVERSPEED] = fastest > np.fmin(*scene.max_kn[ends]) - _NEAR_LIMIT_KN
     slow = np.flatnonzero((slowest < np.fmax(*scene.min_kn[ends])) & (fastest > STOPPED_KN))
+    slow = slow[~is_manoeuvring(scene, now.fix[slow])] if len(slow) else slow
     asked[slow, UNDERSPEED] = _keeps_going(sight, run[slow], time_s[slow])
     banned = np.flatnonzero(scene.no_turning[ends].any(axis=0))
-    asked[banned, U_TURN] = _doubles_back(sight, run[banned], time_s[banned], now.place[banned])
+    asked[banned, U_TURN] = (sight.reversing[0, ends[:, banned]] > 0).any(axis=0) if len(banned) else False
 
     rows, partners = _pairs(sight, now, time_s)
     banned = scene.no_passing[ends[:, rows]].any(axis=0)
@@ -136,14 +154,6 @@ def _keeps_going(sight: Sight, run: np.ndarray, time_s: np.ndarray) -> np.ndarra
     """Whether the ship makes headway in each of the minutes around; else it is plainly coming to or from a stop."""
     place = sight.at(run[:, None], time_s[:, None] + STRIDE_S * np.arange(-2, 3)).place
     return np.asarray(np.abs(offset_m(place[:, 1:], place[:, :-1])).min(axis=1) > 0.6 * STOPPED_KN * KNOT_MS * STRIDE_S)
-
-
-def _doubles_back(sight: Sight, run: np.ndarray, time_s: np.ndarray, place: np.ndarray) -> np.ndarray:
-    found = np.zeros(len(run), bool)
-    for span_s in (120, 420):
-        came, went = (offset_m(sight.at(run, time_s + shift).place, place) for shift in (-span_s, span_s))
-        found |= (np.minimum(np.abs(came), np.abs(went)) > 30) & ((came * went.conj()).real > 0)
-    return found
 
 
 def _pairs(sight: Sight, now: State, time_s: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

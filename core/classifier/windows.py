@@ -4,7 +4,7 @@ import numpy as np
 
 from ..geo.geodesy import KNOT_MS
 from ..tracks.positions import State, direction, offset_m
-from ..tracks.rests import BANK_M, DOCK_M, DOCKING_M, MANOEUVRE_M
+from ..tracks.rests import BANK_M, DOCK_M, DOCKING_M
 from .moments import U_TURN, Moments, Sight
 
 SAMPLES, _SAMPLE_S = 32, 30.0
@@ -16,7 +16,7 @@ CHANNELS = (
     *("course_ahead", "course_aside", "turn_rate", "ahead", "aside", "bow_first", "swing_rate"),
     *("leg_time", "time_from_fix", "derived", "near_dock", "heard"),
     *("other_astern", "other_ahead", "other_abeam", "other_speed", "other_gain", "other_course", "other_heard"),
-    *("in_zone", "halted", "lies_fast", "at_dock", "by_shore", "near_halt"),
+    *("in_zone", "halted", "lies_fast", "at_dock", "by_shore", "reversing", "at_apex", "turned"),
     *("other_docking", "other_within", "other_under_way"),
 )
 """A model reads as many of them, from the first, as it has learnt from: those of version 0.1.0 read 25."""
@@ -82,14 +82,16 @@ def _own_channels(sight: Sight, own: State) -> list[np.ndarray]:
 
 def _place_channels(sight: Sight, own: State, may_turn: np.ndarray) -> list[np.ndarray]:
     """Docks and shores matter only to a turn, and are too slow to look up for every ship."""
-    scene, about = sight.scene, np.zeros((4, *own.fix.shape), np.float32)
+    scene, about = sight.scene, np.zeros((7, *own.fix.shape), np.float32)
     fixes, index = np.unique(own.fix[may_turn], return_inverse=True)
     if len(fixes):
         by_shore = scene.land.is_near(scene.tracks.lon[fixes], scene.tracks.lat[fixes], BANK_M)
         at_dock = _margin((DOCK_M - np.minimum(scene.calls.to_dock_m(fixes), 10 * DOCK_M)) / 30)
-        values = np.stack([sight.to_halt_m[fixes] == 0, scene.calls.is_fast(fixes), at_dock, by_shore])
+        part, angle = sight.reversing[:, fixes].astype(np.float32)
+        turn = np.minimum(part, 2) / 2, part == 3, _margin((angle - scene.settings.turn_deg) / 3) * (part > 0)
+        values = np.stack([sight.to_halt_m[fixes] == 0, scene.calls.is_fast(fixes), at_dock, by_shore, *turn])
         about[:, may_turn] = values[:, index.reshape(-1, SAMPLES)]
-    return [scene.binding[own.fix], *about, _margin((MANOEUVRE_M - sight.to_halt_m[own.fix]) / 200)]
+    return [scene.binding[own.fix], *about]
 
 
 def _limit_channels(sight: Sight, own: State, other: State) -> list[np.ndarray]:

@@ -35,6 +35,11 @@ def magnitude(vectors: np.ndarray) -> np.ndarray:
     return np.asarray(np.sqrt(np.einsum("...j,...j->...", vectors, vectors)))
 
 
+def angle_deg(one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """Between vectors along the last axis; 0 where either has no length."""
+    return np.asarray(np.degrees(np.arctan2(magnitude(np.cross(one, other)), (one * other).sum(axis=-1))))
+
+
 def distance_m(lon1: ArrayLike, lat1: ArrayLike, lon2: ArrayLike, lat2: ArrayLike) -> np.ndarray:
     chord = np.linalg.norm(to_xyz(lon2, lat2) - to_xyz(lon1, lat1), axis=-1)
     return np.asarray(2 * RADIUS_M * np.arcsin(np.minimum(chord / (2 * RADIUS_M), 1.0)))

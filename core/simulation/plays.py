@@ -50,7 +50,7 @@ def usual_line(stage: Stage, rng: Generator) -> np.ndarray:
 
 
 def speed_curve(rng: Generator, times_s: Sequence[float] | np.ndarray, knots: Sequence[float]) -> np.ndarray:
-    speed = smooth(np.interp(TIME_S, times_s, knots))
+    speed = without_jerks(np.interp(TIME_S, times_s, knots))
     return speed + 0.1 * wander(rng, TIME_S, 400) * np.clip(speed / 3, 0, 1)
 
 
@@ -60,7 +60,7 @@ def wander(rng: Generator, x: np.ndarray, period: float) -> np.ndarray:
     return np.asarray(waves.mean(axis=1))
 
 
-def smooth(values: np.ndarray) -> np.ndarray:
+def without_jerks(values: np.ndarray) -> np.ndarray:
     return np.asarray(uniform_filter1d(values, 11, mode="nearest"))
 
 

@@ -150,7 +150,10 @@ def _zone(
             name: getattr(water, name) for name in ("max_up_kn", "min_up_kn", "max_dn_kn")
         }
     polygon = shapely.Polygon(np.column_stack([origin[0] + wrap_deg(lon - origin[0]), lat]))
-    at_sea = {"lane": {"lane_deg": turn_deg % 360, "no_anchor": 1}, "closed": {"no_entry": 1}}
+    at_sea: dict[str, dict[str, Any]] = {
+        "lane": {"lane_deg": turn_deg % 360, "no_anchor": 1},
+        "closed": {"no_entry": 1},
+    }
     return polygon, {"name": "Simulated reach"} | at_sea.get(waters, limits | {"no_passing": 1, "no_turning": 1})
 
 

@@ -14,10 +14,10 @@ from .plays import (
     gain_kn,
     hinge,
     limit_of,
-    smooth,
     speed_curve,
     usual_line,
     wander,
+    without_jerks,
 )
 from .waterway import REACH_M, STEP_S, TIME_S, Role, Stage
 
@@ -70,7 +70,7 @@ def swing(stage: Stage, rng: Generator) -> Play:
             knots = np.interp(side * TIME_S - half, [0, rng.uniform(120, 400)], [0, cruise_kn(stage, rng)])
         ahead_kn -= side * knots
     turning = np.abs(TIME_S) < half
-    along = np.cumsum(smooth(ahead_kn + turning * rng.uniform(-0.4, 0.4))) * KNOT_MS * STEP_S
+    along = np.cumsum(without_jerks(ahead_kn + turning * rng.uniform(-0.4, 0.4))) * KNOT_MS * STEP_S
     bow = rng.choice([-1, 1]) * np.pi * ease(TIME_S / (2 * half + 40) + 0.5)
     aerial = rng.uniform(-40, 40) * np.exp(1j * bow)
     across = aerial.imag + bank * rng.choice([-1, 1])

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..geo.geodesy import knots, magnitude
+from ..geo.geodesy import angle_deg, knots, magnitude
 from .legs import Legs
 from .table import Tracks
 
@@ -46,6 +46,6 @@ def stray_m(legs: Legs, where: np.ndarray) -> np.ndarray:
     step, turn = xyz[after] - xyz[leg], np.zeros(len(leg))
     for other in (np.maximum(leg - 1, 0), after):
         beside = (xyz[np.minimum(other + 1, last)] - xyz[other]) * legs.joined[other, None]
-        turn = np.maximum(turn, np.arctan2(magnitude(np.cross(step, beside)), (step * beside).sum(axis=1)))
+        turn = np.maximum(turn, np.radians(angle_deg(step, beside)))
     leg_s = legs.tracks.time_s[after] - legs.tracks.time_s[leg]
     return np.asarray(share * (1 - share) * magnitude(step) * (turn + _WANDER * leg_s))

@@ -25,7 +25,6 @@ SWING_M = 1000.0  # wider than any ship's circle at anchor
 CALL_S = 120.0  # ferries dock for about three minutes
 DOCK_M, BANK_M = 150.0, 60.0  # how far a ship that calls may be from where others lie, and from the shoreline
 DOCKING_M = 500.0  # a ship this close to its own halt is slowing for it, or gathering way
-MANOEUVRE_M = 1000.0  # and it may creep this far into or out of a stop or a turn
 MOORED_M, _MOORED_S = 100.0, 600.0  # a ship that keeps this close for this long has ended its passage
 _PASSAGE_M = 300.0  # less than this between two moorings is jitter
 _DERIVED_KN = 4.0  # more than the jitter of a berthed ship makes of a speed taken from positions

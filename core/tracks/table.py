@@ -55,9 +55,9 @@ class Tracks:
     heading: np.ndarray  # degrees; NaN where not sent
     derived: np.ndarray  # True where sog comes from the positions
     voyage_id: np.ndarray  # -1 outside a voyage
-    resolution_s: np.ndarray = field(default_factory=lambda: np.uint8(0))  # type: ignore[assignment]
-    resolution_m: np.ndarray = field(default_factory=lambda: np.uint16(0))  # type: ignore[assignment]
-    status: np.ndarray = field(default_factory=lambda: np.uint8(NO_STATUS))  # type: ignore[assignment]
+    resolution_s: np.ndarray = field(default_factory=lambda: np.array(0, np.uint8))
+    resolution_m: np.ndarray = field(default_factory=lambda: np.array(0, np.uint16))
+    status: np.ndarray = field(default_factory=lambda: np.array(NO_STATUS, np.uint8))
 
     def __post_init__(self) -> None:
         """The last three are as in `FIXES_SCHEMA`. One value may stand for all fixes."""
@@ -123,7 +123,7 @@ def from_table(table: pa.Table) -> Tracks:
         about = {name: table[name].fill_null(0).to_numpy() for name in ("resolution_s", "resolution_m")}
         about["status"] = table["status"].fill_null(NO_STATUS).to_numpy()
     else:  # version 0.1.0 kept none of these, but times that lack their seconds show it themselves
-        about = {"resolution_s": np.uint8(0 if (time_ms % 60_000).any() else 60)}
+        about = {"resolution_s": np.array(0 if (time_ms % 60_000).any() else 60, np.uint8)}
     return Tracks(
         mmsi=names.dictionary.to_numpy(zero_copy_only=False)[vessel[starts]],
         offsets=np.append(starts, len(table)),

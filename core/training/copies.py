@@ -68,3 +68,9 @@ def retimed(tracks: Tracks, rng: Generator) -> Tracks:
     start_s = tracks.time_s[tracks.offsets[run]]
     paced = replace(tracks, time_s=start_s + (tracks.time_s - start_s) / pace, sog=tracks.sog * pace)
     return keep(paced, rng.random(len(run)) > 0.05)
+
+
+def shadowed(tracks: Tracks, rng: Generator) -> Tracks:
+    """With a silence of some minutes in each half hour, as behind a hill."""
+    into_s = (tracks.time_s + rng.uniform(0, 1800, len(tracks))[tracks.run]) % 1800
+    return keep(tracks, into_s > rng.uniform(60, 540, len(tracks))[tracks.run])

@@ -56,13 +56,14 @@ class Labels:
     confirmed: list[Event] = field(default_factory=list)
     dismissed: list[Event] = field(default_factory=list)
     undecided: list[Event] = field(default_factory=list)  # candidates: taught, but not tested
+    unclear: list[Event] = field(default_factory=list)  # neither taught nor tested
 
     @classmethod
     def of(cls, scene: Scene) -> Labels:
-        """By the rules. A turn by a berth is a turn; what they can neither prove nor rule out tests nothing."""
+        """By the rules. A turn by a berth is a turn; what they can neither prove nor rule out has no label."""
         found = find_events(scene)
         events = [event for event in found if event.doubt != "unproved"]
-        return cls(events, undecided=[e for e in found if e.doubt == "unproved"] + unfound(found, find_possible(scene)))
+        return cls(events, unclear=[e for e in found if e.doubt == "unproved"] + unfound(found, find_possible(scene)))
 
 
 def pool(parts: Sequence[Examples]) -> Examples:
@@ -95,16 +96,16 @@ def examples(scene: Scene, labels: Labels, limit: int | None = None, rng: Genera
         return pool([])
     sight = Sight(scene)
     moments = join_moments([screen(sight), of_events(sight, labels.confirmed + labels.dismissed)[0]])
-    ruled_s, confirmed_s, dismissed_s, undecided_s = (
+    ruled_s, confirmed_s, dismissed_s, undecided_s, unclear_s = (
         _seconds_from(events, scene, moments)
-        for events in (labels.events, labels.confirmed, labels.dismissed, labels.undecided)
+        for events in (labels.events, labels.confirmed, labels.dismissed, labels.undecided, labels.unclear)
     )
     confirmed = (confirmed_s <= _INSIDE_S) & moments.asked
     dismissed = (dismissed_s <= _VAGUE_S) & moments.asked & ~confirmed
     known_s = np.minimum(ruled_s, undecided_s)
     positive = ((known_s <= _INSIDE_S) | confirmed) & moments.asked & ~dismissed
     asked = moments.asked & (confirmed | dismissed | (undecided_s > _VAGUE_S))
-    taught = moments.asked & (positive | dismissed | (np.minimum(known_s, confirmed_s) > _VAGUE_S))
+    taught = moments.asked & (positive | dismissed | (np.minimum.reduce([known_s, confirmed_s, unclear_s]) > _VAGUE_S))
     reviewed, rows = confirmed | dismissed, np.arange(len(moments))
     if rng is not None:
         rows = _varied(moments, positive, reviewed.any(axis=1), rng)[:limit]

@@ -98,7 +98,7 @@ def _is_likely(limit: Limit, stretch: Stretch, limit_kn: float) -> bool:
     more_s = ROUNDED_WINDOW_S / 2 if rounding_s(scene.tracks, slice(stretch.first, stretch.last + 1)) else WINDOW_S / 2
     wide = scene.spanning(stretch.first, time_s[stretch.first] - more_s, time_s[stretch.last] + more_s)
     ends = (wide.start, wide.stop - 1), (wide.start, stretch.last), (stretch.first, wide.stop - 1)
-    wider = (Stretch(*pair, *made_good_kn(scene.legs, *pair)) for pair in ends)
+    wider = (Stretch(a, b, *made_good_kn(scene.legs, a, b)) for a, b in ends)
     return bool(limit.is_past(stretch.speed - limit_kn)) and any(
         one.low > limit_kn and not _rests_on_two_fixes(limit, one, limit_kn) for one in wider
     )

@@ -8,9 +8,9 @@ import shapely
 from ...base.words import say
 from ...geo.distances import gap
 from ...geo.geodesy import KNOT_MS, bearing_deg, magnitude, wrap_deg
-from ...tracks.certainty import GPS_M, slack_m
+from ...tracks.certainty import GPS_M, made_good_kn, slack_m
 from ...tracks.legs import CALL_HIDDEN_S, SPARSE_S, UNHEARD_S
-from ...tracks.rests import BANK_M, CALL_S, DOCK_M, STOPPED_KN
+from ...tracks.rests import BANK_M, CALL_S, DOCK_M, STOPPED_KN, UNDER_WAY_KN
 from ..events import Event
 from ..reversals import RUN_M, Reversals
 from ..scene import CONTEXT_S, Scene
@@ -132,7 +132,9 @@ def _event(scene: Scene, turn: Turn) -> Event | None:
         berth=say("; the ship was going to or from a berth") if berthing else "",
         shown=shown,
     )
-    is_unproved = _may_have_called(scene, turn) or (angle - off_deg < limit and off_deg > _COARSE_DEG)
+    # A boat that drifts with the tide and then runs back has not turned about.
+    may_drift = min(made_good_kn(scene.legs, *run)[1] for run in ((come, begin), (end, go))) < UNDER_WAY_KN
+    is_unproved = may_drift or _may_have_called(scene, turn) or (angle - off_deg < limit and off_deg > _COARSE_DEG)
     doubt = "berthing" if berthing else "unproved" if is_unproved else ""
     return scene.event("u_turn", fixes, apex, angle, limit, why, berthing=berthing, doubt=doubt)
 

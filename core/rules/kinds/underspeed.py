@@ -7,12 +7,13 @@ from ...tracks.certainty import made_good_kn
 from ...tracks.legs import CALL_HIDDEN_S
 from ...tracks.motion import WINDOW_S
 from ...tracks.ranges import chains
-from ...tracks.rests import DOCK_M, MANOEUVRE_M, STOPPED_KN
+from ...tracks.rests import DOCK_M, STOPPED_KN
 from ..events import Event
 from ..scene import Scene
 from .episodes import Limit
 
-_FADING_M = 200  # a ship may creep this far before its signal ends, as it does when it moors and switches off
+_MANOEUVRE_M = 1000  # a ship may creep this far into or out of a stop or a turn
+_FADING_M = 200  # and this far before its signal ends, as it does when it moors and switches off
 _PAST = say("Below the {way}minimum of {limit:g} kn {time}.")
 _HELD = say("It reported {value:g} kn or less at two fixes in a row.")
 
@@ -21,7 +22,7 @@ def detect(scene: Scene) -> list[Event]:
     limit, least_s = _limit(scene), _least_s(scene)
     shortfall = limit.excess()
     slow = np.flatnonzero(shortfall > 0)
-    shortfall[slow[_manoeuvring(scene, slow)]] = np.nan
+    shortfall[slow[is_manoeuvring(scene, slow)]] = np.nan
     events = []
     for fixes, sure_s in limit.episodes(shortfall, scene.observed, least_s):
         # One leg that is long and slow may as well be a stop and a dash.
@@ -38,7 +39,7 @@ def measure(scene: Scene, event: Event, fixes: slice) -> Event | None:
     """Where fixes are sparse, only one may lie past the limit."""
     limit = _limit(scene)
     slow = fixes.start + np.flatnonzero(limit.is_past(limit.excess(fixes)))
-    slow = slow[~_manoeuvring(scene, slow)] if len(slow) else slow
+    slow = slow[~is_manoeuvring(scene, slow)] if len(slow) else slow
     if len(slow) == 0:
         return None
     alone_s = 0.01 * (len(slow) == 1)
@@ -68,7 +69,7 @@ def _event(limit: Limit, fixes: slice, is_long: bool) -> Event | None:
     return limit.event(fixes, fix, stretch, "" if is_proved else "unproved")
 
 
-def _manoeuvring(scene: Scene, fixes: np.ndarray) -> np.ndarray:
+def is_manoeuvring(scene: Scene, fixes: np.ndarray) -> np.ndarray:
     """Which of these fixes lie close to where their ship last stopped or turned, or next will."""
     halts = scene.speed < STOPPED_KN
     halts[scene.reversals.apex] = True
@@ -80,7 +81,7 @@ def _manoeuvring(scene: Scene, fixes: np.ndarray) -> np.ndarray:
     slowed = np.fmax.reduceat(scene.speed, starts) >= np.fmax.reduceat(scene.min_kn, starts)
     ends[starts[slowed]] = ends[stops[slowed] - 1] = True
     close = np.zeros(len(fixes), bool)
-    for marks, reach_m in ((np.flatnonzero(halts), MANOEUVRE_M), (np.flatnonzero(ends), _FADING_M)):
+    for marks, reach_m in ((np.flatnonzero(halts), _MANOEUVRE_M), (np.flatnonzero(ends), _FADING_M)):
         for step in (-1, 0) if len(marks) else ():
             mark = marks[np.clip(np.searchsorted(marks, fixes) + step, 0, len(marks) - 1)]
             within = np.linalg.norm(scene.xyz[mark] - scene.xyz[fixes], axis=1) <= reach_m
