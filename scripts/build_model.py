@@ -33,17 +33,15 @@ def main() -> None:
     torch.manual_seed(SEED)
     simulated = simulated_lessons(range(SCENES))
     with tempfile.TemporaryDirectory() as folder:
-        rng, scenes = (
-            np.random.default_rng(SEED),
-            (harbour(Path(folder, "sample")), river(Path(folder, "seine"), SEINE)),
-        )
+        rng = np.random.default_rng(SEED)
+        scenes = harbour(Path(folder, "sample")), river(Path(folder, "seine"), SEINE)
         real = pool([harbour_lessons(scenes[0], 10, 4000, rng), river_lessons(scenes[1], 10, 1000, rng)])
     examples, network = pool([simulated, real]), dcnn_lstm()
     network.normalise_to(examples.windows)
     curve = fit(network, examples, STEPS, SEED, progress=Progress(lambda share, text: print(f"{share:4.0%} {text}")))
     card = {
         "name": "Sealane DCNN-LSTM",
-        "trained_on": f"{SCENES} simulated scenes, the New York week and three days on the Seine, labelled by the rules",
+        "trained_on": f"{SCENES} simulated scenes, the New York week and the Seine, labelled by the rules",
         "windows": {"simulated": len(simulated), "real": len(real)},
         "positive_windows": dict(zip(SCORED, examples.labels.sum(axis=0).tolist(), strict=True)),
         "seed": SEED,

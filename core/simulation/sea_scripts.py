@@ -41,7 +41,7 @@ def skirting(stage: Stage, rng: Generator) -> Play:
 
 
 def anchoring(stage: Stage, rng: Generator) -> Play:
-    ship, at_rest = _stop(stage, rng, rng.uniform(1200, 2400), rng.uniform(-0.4, 0.4) * stage.water.half_width_m)
+    ship, at_rest = _stop(stage, rng, rng.uniform(1500, 2700), rng.uniform(-0.4, 0.4) * stage.water.half_width_m)
     return Play([_swinging(ship, rng)], {"anchoring": at_rest})
 
 

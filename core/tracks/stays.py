@@ -1,4 +1,4 @@
-"""What a ship does while it is not on passage: it lies at a berth, lies at anchor, or drifts."""
+"""What a ship does while it is not on passage: it lies at a berth, lies at anchor, or drifts and mills about."""
 
 from typing import Literal, NamedTuple
 
@@ -12,9 +12,10 @@ from .ranges import chains, expand
 from .rests import DOCK_M, SWING_M, passages
 from .table import NO_STATUS
 
-_AT_ANCHOR, _MOORED = 1, 5  # keys of `NAVIGATIONAL_STATUSES`
+AT_ANCHOR, _MOORED = 1, 5  # keys of `NAVIGATIONAL_STATUSES`
 _SWING_M, _SWING_DEG = 40.0, 45.0  # more than a ship moves on its mooring lines, or its fixes wander
 _DRIFT_KN = 0.08
+_SHEERING_KN = 0.75, 1.5  # that a ship at anchor exceeds for less than half, and a tenth, of the time
 
 
 class Stay(NamedTuple):
@@ -31,7 +32,7 @@ def find_stays(legs: Legs, speed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return chains(resting | np.roll(resting, 1), resting)
 
 
-def stay_of(legs: Legs, fixes: slice, land: Land) -> Stay:
+def stay_of(legs: Legs, speed: np.ndarray, fixes: slice, land: Land) -> Stay:
     """The motion and the shore come first: crews often forget to set the status."""
     tracks = legs.tracks
     place, time_s = _places(legs, fixes), tracks.time_s[fixes]
@@ -41,7 +42,9 @@ def stay_of(legs: Legs, fixes: slice, land: Land) -> Stay:
     settled = settled if settled.stop - settled.start > 2 else slice(None)
     width_m = _width_m(place[settled])
     swings = width_m > _SWING_M + 2 * slack_m(tracks, fixes) or _swung_deg(tracks.heading[fixes][settled]) > _SWING_DEG
-    if width_m > SWING_M or (status != _AT_ANCHOR and _is_drifting(place, time_s, slack_m(tracks, fixes))):
+    # A boat that works one spot keeps within a circle too, but under power.
+    mills = (np.nanpercentile(np.append(speed[fixes][settled], 0), [50, 90]) > _SHEERING_KN).any()
+    if width_m > SWING_M or (status != AT_ANCHOR and (mills or _is_drifting(place, time_s, slack_m(tracks, fixes)))):
         return Stay("drifting", False, status)
     middle = fixes.start + int(np.abs(place - np.median(place.real) - 1j * np.median(place.imag)).argmin())
     by_shore = land.is_near(tracks.lon[[middle]], tracks.lat[[middle]], DOCK_M)[0]

@@ -5,12 +5,14 @@ import numpy as np
 from ...base.words import joined, say
 from ...geo.geodesy import magnitude
 from ...tracks.certainty import slack_m
-from ...tracks.stays import find_stays, stay_of
+from ...tracks.stays import AT_ANCHOR, find_stays, stay_of
+from ...tracks.table import NO_STATUS
 from ..events import Event
 from ..scene import Scene
 
 _LEAST_S = 1200.0  # a ship may hold its place for a while, for a pilot or a lock
-_AT_ANCHOR, _OTHERWISE = 1, (2, 3, 5, 6, 7)  # not under command, restricted, moored, aground, fishing
+_SWUNG_S, _GAINSAID_S = 2700.0, 7200.0  # before a swing proves it, with no status or against "under way"
+_OTHERWISE = (2, 3, 5, 6, 7)  # not under command, restricted, moored, aground, fishing
 
 
 def detect(scene: Scene) -> list[Event]:
@@ -26,7 +28,7 @@ def _event(scene: Scene, whole: slice, bound: np.ndarray) -> Event | None:
     tracks, fixes = scene.tracks, slice(bound[0], bound[-1] + 1)
     if np.ptp(tracks.time_s[fixes]) < max(_LEAST_S, scene.zone.rules.min_dur_s or 0):
         return None
-    if (stay := stay_of(scene.legs, whole, scene.land)).kind != "anchor":
+    if (stay := stay_of(scene.legs, scene.speed, whole, scene.land)).kind != "anchor":
         return None
     middle = np.median(scene.xyz[fixes], axis=0)
     fix = int(bound[magnitude(scene.xyz[bound] - middle).argmin()])
@@ -39,9 +41,16 @@ def _event(scene: Scene, whole: slice, bound: np.ndarray) -> Event | None:
         at=scene.time_of(fix),
     )
     signs = [say("It swung as a ship at anchor does.")] * stay.swings
-    signs += [say("It reported that it was at anchor.")] * (stay.status == _AT_ANCHOR)
+    signs += [say("It reported that it was at anchor.")] * (stay.status == AT_ANCHOR)
     # A ship that swings across the edge may have its anchor on either side.
     is_within = scene.edge.distance_m(tracks.lon[[fix]], tracks.lat[[fix]])[0] > slack_m(tracks, fixes)
-    is_proved = signs and is_within and scene.inside[whole].mean() >= 0.9 and len(bound) >= 4
+    least_s = {AT_ANCHOR: 0.0, NO_STATUS: _SWUNG_S}.get(stay.status, _GAINSAID_S)
+    is_proved = (
+        signs
+        and np.ptp(tracks.time_s[fixes]) >= least_s
+        and is_within
+        and scene.inside[whole].mean() >= 0.9
+        and len(bound) >= 4
+    )
     doubt = "status" if stay.status in _OTHERWISE else "" if is_proved else "unproved"
     return scene.event("anchoring", fixes, fix, metres, None, joined([why, *signs], " "), doubt=doubt)

@@ -8,7 +8,7 @@ import shapely
 from ...base.words import say
 from ...geo.distances import gap
 from ...geo.geodesy import KNOT_MS, bearing_deg, magnitude, wrap_deg
-from ...tracks.certainty import GPS_M, made_good_kn, slack_m
+from ...tracks.certainty import GPS_M, slack_m, slack_s
 from ...tracks.legs import CALL_HIDDEN_S, SPARSE_S, UNHEARD_S
 from ...tracks.rests import BANK_M, CALL_S, DOCK_M, STOPPED_KN, UNDER_WAY_KN
 from ..events import Event
@@ -22,7 +22,7 @@ _TIGHT_M = 150.0  # no navigable bend is this narrow, so the speed need not fall
 _OPEN_M = 400.0
 _STRAIGHT_REACH_DEG = 45.0
 _SLOWING = 0.7
-_APPROACH_S = 300.0
+_APPROACH_S, _GATHERING_S = 300.0, 120.0
 _BERTHING_M = 1500.0
 
 
@@ -121,10 +121,16 @@ def _event(scene: Scene, turn: Turn) -> Event | None:
         shown = say(_COURSES, before=inward, after=outward, **times)
         off_m = slack_m(tracks, slice(come, go + 1)) - GPS_M
         off_deg = sum(np.degrees(off_m / gap(scene.xyz, a, scene.xyz, b)) for a, b in ((come, begin), (end, go)))
-    if angle - off_deg < 90:
+    if angle - off_deg < 90 or _has_jump(scene, slice(come, go + 1)):
         return None
     fixes = _fixes_of(scene, turn)
     berthing = _moors_near(scene, fixes, apex)
+    # A boat that drifts with the tide and then runs back may not have turned about, and one that only drifts has not.
+    time_s = tracks.time_s
+    ways = (time_s[come] - _GATHERING_S, time_s[begin]), (time_s[end], time_s[go] + _GATHERING_S)
+    steered = sum(np.fmax.reduce(_speeds(scene, scene.spanning(apex, *way))) >= UNDER_WAY_KN for way in ways)
+    if not (steered or berthing):
+        return None
     why = say(
         "Turned about by {angle}° within {time}, where turning is forbidden{berth}. {shown}",
         angle=angle,
@@ -132,11 +138,18 @@ def _event(scene: Scene, turn: Turn) -> Event | None:
         berth=say("; the ship was going to or from a berth") if berthing else "",
         shown=shown,
     )
-    # A boat that drifts with the tide and then runs back has not turned about.
-    may_drift = min(made_good_kn(scene.legs, *run)[1] for run in ((come, begin), (end, go))) < UNDER_WAY_KN
-    is_unproved = may_drift or _may_have_called(scene, turn) or (angle - off_deg < limit and off_deg > _COARSE_DEG)
+    is_unproved = steered < 2 or _may_have_called(scene, turn) or (angle - off_deg < limit and off_deg > _COARSE_DEG)
     doubt = "berthing" if berthing else "unproved" if is_unproved else ""
     return scene.event("u_turn", fixes, apex, angle, limit, why, berthing=berthing, doubt=doubt)
+
+
+def _has_jump(scene: Scene, fixes: slice) -> bool:
+    """Whether a leg is much longer than the speeds reported at its ends allow."""
+    tracks = scene.tracks
+    reported_kn = np.where(tracks.derived[fixes], np.inf, tracks.sog[fixes])
+    most_s = np.diff(tracks.time_s[fixes]) + slack_s(tracks, fixes)
+    most_m = (np.maximum(reported_kn[:-1], reported_kn[1:]) + UNDER_WAY_KN) * KNOT_MS * most_s
+    return bool((scene.legs.metres[fixes][:-1] > 1.25 * most_m + 3 * slack_m(tracks, fixes)).any())
 
 
 def _heading(scene: Scene, fix: int, spare: int) -> int:
