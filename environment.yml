@@ -34,6 +34,7 @@ dependencies:
       - ijson==3.6.0
       - pyais==3.3.1
       - python-calamine==0.12.0
+      - reportlab==5.0.1
       - roaring-landmask==0.11.0
       - tabulate==0.9.0
       - types-tabulate

@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import timezone, tzinfo
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 import numpy as np
 import pyarrow as pa
@@ -30,6 +30,14 @@ from .sheet import Batch, Sheet
 from .steps import ReadSettings, corrections
 from .times import DAY_MS, TIME_OF_DAY, TimeReader, with_date
 from .units import Evidence, bears_out
+
+
+class Sightings(NamedTuple):
+    rows: Rows
+    second_ms: np.ndarray  # a time's other meaning, in the hour that repeats when clocks go back
+    cells: dict[str, pa.Array]  # by role
+    lines: pa.Array | None
+    share: float
 
 
 class Reader:
@@ -62,8 +70,7 @@ class Reader:
 
     def read(self, batch_rows: int) -> Iterator[tuple[Rows, float]]:
         """Batches of rows that have a ship, a time and a position, each with the share of the file read."""
-        wanted = [*self.roles.values(), *(index for _, index in self.found.further)]
-        for batch in self.sheet.batches(wanted, batch_rows):
+        for batch in self._batches(batch_rows):
             self.rows_read += batch.dropped.total()
             self.dropped += batch.dropped
             if len(batch.columns[0]) == 0:
@@ -80,6 +87,27 @@ class Reader:
             yield rows, batch.share
         if self._near_clock_change:
             yield self._after_clock_change(), 1.0
+
+    def sightings(self, ships: Callable[[str], bool], batch_rows: int) -> Iterator[Sightings]:
+        """In place of `read`: the rows of some ships, none dropped or put off, so that each stays beside its cells."""
+        for batch in self._batches(batch_rows):
+            if len(batch.columns[0]) == 0:
+                continue
+            cells = self._cells(batch)
+            vessel = self._vessels(cells["mmsi"])[0]
+            codes = [code for code in np.unique(vessel).tolist() if code >= 0 and ships(self.ids[code])]
+            if len(own := np.flatnonzero(np.isin(vessel, codes))) == 0:
+                continue
+            cells = {role: column.take(own) for role, column in cells.items()}
+            (time, local), (lon, lat) = self._times(cells), self.positions.read(cells, lambda *_: True)
+            time_ms, local = np.nan_to_num(time).astype(np.int64), local & ~np.isnan(time)
+            first_ms, second_ms = time_ms.copy(), time_ms.copy()
+            if self._zone is not timezone.utc and local.any():
+                first_ms[local], second_ms[local], _ = clock.to_utc(time_ms[local], self._zone)
+            unmarked = np.zeros(len(own), np.uint8)
+            sog, cog, heading = _motion(cells, len(own))
+            rows = Rows(vessel[own], first_ms, lon, lat, sog, cog, heading, *[unmarked] * 4)
+            yield Sightings(rows, second_ms, cells, None if batch.lines is None else batch.lines.take(own), batch.share)
 
     def require_fixes(self) -> None:
         """After reading: a file that gave nothing is refused with the likeliest cause."""
@@ -120,6 +148,9 @@ class Reader:
             role=role,
         )
 
+    def _batches(self, batch_rows: int) -> Iterator[Batch]:
+        return self.sheet.batches([*self.roles.values(), *(index for _, index in self.found.further)], batch_rows)
+
     def _cells(self, batch: Batch) -> dict[str, pa.Array]:
         """One column for each role. Other kinds of message may hold it in fields of their own."""
         roles = [*self.roles, *(role for role, _ in self.found.further)]
@@ -141,9 +172,7 @@ class Reader:
         vessel, no_ship = self._vessels(cells["mmsi"])
         nothing, unmarked = np.full(len(vessel), np.nan), np.zeros(len(vessel), np.uint8)
         time, local = self._times(cells) if "time" in cells else (nothing, unmarked > 0)
-        sog, cog, heading = (
-            (values.numbers(cells[role]) if role in cells else nothing).astype(np.float32) for role in MOTION
-        )
+        sog, cog, heading = _motion(cells, len(vessel))
         resolution_m, status = unmarked.astype(np.uint16), unmarked
         if "station" in cells:
             index, kinds = values.by_value(cells["station"], str)
@@ -289,6 +318,11 @@ def _zone_of(column: str, chosen: str, file: str) -> tuple[str, tzinfo]:
             file=file,
         )
     return named, find_zone(named)
+
+
+def _motion(cells: dict[str, pa.Array], n_rows: int) -> list[np.ndarray]:
+    nothing = np.full(n_rows, np.nan)
+    return [(values.numbers(cells[role]) if role in cells else nothing).astype(np.float32) for role in MOTION]
 
 
 def _stamps(cells: dict[str, pa.Array]) -> pa.Array:

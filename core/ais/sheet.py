@@ -23,6 +23,7 @@ class Batch:
     share: float  # of the file, read so far
     dropped: Counter[str] = field(default_factory=Counter)  # rows that gave no cells, by reason
     later: dict[str, pa.Array] = field(default_factory=dict)  # fields that the first records did not have
+    lines: pa.Array | None = None  # if asked for, each row's line in the file, from 1; null where it has several
 
 
 @dataclass(frozen=True)

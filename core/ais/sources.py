@@ -67,6 +67,15 @@ class Source:
         name = PurePosixPath(self.name.lower())
         return PurePosixPath(name.stem).suffix if name.suffix in (".gz", ".bz2", ".xz", ".zst") else name.suffix
 
+    @property
+    def files(self) -> list[Path]:
+        """Those on the disk that hold it. Some formats keep their data in several."""
+        path = self.path
+        if path.is_dir():
+            return sorted(path.iterdir())
+        ends = (".dat", ".dbf", ".gpkg-wal", ".prj")
+        return [path, *(other for end in ends if (other := path.with_suffix(end)).exists())]
+
     @contextmanager
     def open(self) -> Iterator[Unpacked]:
         with ExitStack() as stack:

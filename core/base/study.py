@@ -13,10 +13,12 @@ FORMAT_VERSION = 1
 
 
 class InputRecord(TypedDict):
-    """A study from version 0.1.0 has no `bytes`, and nothing after `date_order`."""
+    """A study from version 0.1.0 has no `bytes`, `sha256` or `period`, and nothing after `date_order`."""
 
     path: str
     bytes: int
+    sha256: dict[str, str]  # of each file that holds it, by name; empty if one changed while it was read
+    period: list[str]  # in which it was heard, within that of the load; empty for a list of ships
     format: str
     rows_read: int
     columns: dict[str, str]

@@ -13,6 +13,7 @@ from .. import VERSION
 from ..ais.chunks import Spill
 from ..ais.errors import DateOrderUnknown, Question, Tie
 from ..ais.formats.opening import open_sheet
+from ..ais.hashes import Hasher
 from ..ais.sources import Source
 from ..ais.spill import Reading, spill_file
 from ..ais.steps import ReadSettings
@@ -39,6 +40,7 @@ class Input:
     settings: ReadSettings = field(default_factory=ReadSettings)
     stamp: str = ""
     size: int = 0  # in bytes, of the file or of the archive around it
+    hashes: Callable[[], dict[str, str]] = dict  # waits for them
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,7 @@ def read_inputs(
     scope: Scope,
     earlier: Manifest | None,
     workers: Workers,
+    hasher: Hasher,
     progress: Progress,
 ) -> Gathered:
     """`store` keeps each file's rows, also for a later run."""
@@ -64,6 +67,7 @@ def read_inputs(
     own = {source: inherited(source, given, earlier) for source in sources}
     stamps, held = {source: _digest(scope, source, _stamps(source)) for source in own}, held_files(earlier)
     own = {source: how for source, how in own.items() if (stamps[source], how) not in held}
+    hasher.start(own)
     # No ship gets further from the area than this and back without a gap that ends its voyage anyway.
     margin_m = settings.max_speed_kn * KNOT_MS * settings.gap_min * 60 / 2
     terms = _digest(VERSION, scope.period, scope.area, margin_m)
@@ -123,7 +127,7 @@ def read_inputs(
     units = _units(readings, own, alike)
     spills = {one: Spill(folders[one], units[one], it.resolution_s, it.resolution_m) for one, it in readings.items()}
     inputs = [
-        Input(one.full_path, spills[one], readings[one], own[one], stamps[one], one.path.stat().st_size)
+        Input(one.full_path, spills[one], readings[one], own[one], stamps[one], one.path.stat().st_size, hasher.of(one))
         for one in sources
         if one in readings
     ]
@@ -148,13 +152,9 @@ def _digest(*parts: object) -> str:
 
 
 def _stamps(source: Source) -> list[tuple[int, int]]:
-    """What changes when the file does. Some formats keep their data in several."""
-    path = source.path
-    if path.is_dir():
-        beside = list(path.iterdir())
-    else:
-        beside = [other for end in (".dbf", ".prj", ".dat", ".gpkg-wal") if (other := path.with_suffix(end)).exists()]
-    return [(stat.st_size, stat.st_mtime_ns) for stat in map(Path.stat, [path, *sorted(beside)])]
+    """What changes when the file does."""
+    paths = [source.path] * source.path.is_dir() + source.files
+    return [(stat.st_size, stat.st_mtime_ns) for stat in map(Path.stat, paths)]
 
 
 def _columns_of_siblings(

@@ -3,7 +3,7 @@
 import shutil
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 from ..ais import limits, reasons
 from ..ais.chunks import read_arrow
 from ..ais.echoes import Lag
+from ..ais.hashes import Hasher
 from ..ais.heard import merged
 from ..ais.sources import find_sources
 from ..ais.steps import corrections
@@ -61,11 +62,13 @@ def run(files: list[Path], output: Path, area: Path | None, settings: VoyageSett
     polygons = area or inherited_area(study, earlier)
     scope, marks = Scope.of(settings, polygons), read_marks(study.marks_path)
 
-    with folder.workspace(study) as (store, scratch):
+    with folder.workspace(study) as (store, scratch), closing(Hasher()) as hasher:
         draft = Study(scratch / DRAFTS)
         draft.fixes_path.mkdir(parents=True)
         with workers_at(settings.scheduler, [scratch, *{source.path for source in sources}]) as workers:
-            gathered = read_inputs(sources, store, scratch, settings, scope, earlier, workers, progress.part(0, 0.45))
+            gathered = read_inputs(
+                sources, store, scratch, settings, scope, earlier, workers, hasher, progress.part(0, 0.45)
+            )
             if earlier:
                 held = earlier_input(study, scratch / "earlier", progress.part(0.45, 0.5))
                 gathered = replace(gathered, inputs=[held, *gathered.inputs])

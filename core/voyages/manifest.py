@@ -94,10 +94,12 @@ def describe(
 
 
 def _input(item: Input) -> InputRecord:
-    reading = item.reading
+    reading, heard = item.reading, item.spill.heard()
     return {
         "path": item.path,
         "bytes": item.size,
+        "sha256": item.hashes(),
+        "period": [iso(int(ms) / 1000) for ms in (*heard.first_ms[:1], *heard.last_ms[-1:])],
         "format": reading.format,
         "rows_read": reading.rows_read,
         "columns": reading.roles,

@@ -22,7 +22,7 @@ _SEPARATORS = ",;\t| "
 _ROW_CHARACTERS, _HEAD_CHARACTERS = 64, 1 << 16
 
 
-def open_delimited(source: Source, encoding: str) -> Sheet:
+def open_delimited(source: Source, encoding: str, numbered: bool = False) -> Sheet:
     with closing(text.blocks(source, encoding, _HEAD_CHARACTERS)) as blocks:
         head, _ = next(blocks, ("", 0))
     lines = head.split("\n")[:HEADER_SEARCH_ROWS]
@@ -31,11 +31,15 @@ def open_delimited(source: Source, encoding: str) -> Sheet:
     first, names, headerless = find_header(tables[separator], source.name)
 
     def batches(wanted: list[int], rows: int) -> Generator[Batch, None, None]:
-        skip = first
+        skip, done = first, first
         for block, share in text.blocks(source, encoding, max(rows * _ROW_CHARACTERS, len(head))):
             if skip:
                 block, skip = "".join(block.split("\n", skip)[skip:]), 0
-            if block.strip("\n"):
+            if numbered:
+                if block.strip():
+                    yield _numbered(block, done, separator, len(names), wanted, share)
+                done += block.count("\n")
+            elif block.strip("\n"):
                 columns, broken = _parse(block, separator, len(names), wanted)
                 last = len(names) - 1
                 if (
@@ -47,6 +51,18 @@ def open_delimited(source: Source, encoding: str) -> Sheet:
                 yield Batch(columns, share, Counter({reasons.BROKEN: broken}))
 
     return Sheet("CSV", names, one_ahead(batches), headerless)
+
+
+def _numbered(block: str, done: int, separator: str, width: int, wanted: list[int], share: float) -> Batch:
+    """Each line gets its number as a first cell, which then stays with its row whatever the parser mends or drops."""
+    lines = block.split("\n")
+    marked = "\n".join(f"{number}{separator}{line}" for number, line in enumerate(lines, done + 1) if line.strip())
+    (numbers, *columns), _ = _parse(marked, separator, width + 1, [0, *(index + 1 for index in wanted)])
+    numbers = numbers.cast(pa.int64())
+    if '"' in block:
+        goes_on = [number for number, line in enumerate(lines, done + 1) if line.count('"') % 2]
+        numbers = pc.if_else(pc.is_in(numbers, pa.array(goes_on, pa.int64())), None, numbers)
+    return Batch(columns, share, lines=numbers)
 
 
 def _cells(line: str, separator: str) -> list[str]:

@@ -42,11 +42,14 @@ _GIS_XML = re.compile(r"opengis\.net|<OGRVRT|<kml")
 
 
 @contextmanager
-def open_sheet(source: Source, settings: ReadSettings) -> Iterator[Sheet]:
-    """A failure to read the file comes as a sentence that names it. The caller's own, such as a full disk, pass."""
+def open_sheet(source: Source, settings: ReadSettings, numbered: bool = False) -> Iterator[Sheet]:
+    """A failure to read the file comes as a sentence that names it. The caller's own, such as a full disk, pass.
+
+    If `numbered`, the batches of a table or a log that is text have their `lines`.
+    """
     with ExitStack() as stack:
         with _blaming(source):
-            sheet = with_time_joined(_open(source, settings, stack))
+            sheet = with_time_joined(_open(source, settings, stack, numbered))
 
         def batches(wanted: list[int], rows: int) -> Generator[Batch, None, None]:
             with _blaming(source):
@@ -71,7 +74,7 @@ def _blaming(source: Source) -> Iterator[None]:
         ) from None
 
 
-def _open(source: Source, settings: ReadSettings, stack: ExitStack) -> Sheet:
+def _open(source: Source, settings: ReadSettings, stack: ExitStack, numbered: bool) -> Sheet:
     if source.suffix in LAYERS or (source.suffix == ".gpx" and settings.layer):
         return containers.open_layer(source, settings.layer)
     with source.open() as stream:
@@ -89,10 +92,10 @@ def _open(source: Source, settings: ReadSettings, stack: ExitStack) -> Sheet:
                 "'{file}' is cut off, or is an archive within an archive: fetch or unpack it.", file=source.name
             )
     encoding = settings.encoding or text.detect_encoding(source)
-    return replace(_open_text(source, settings, encoding), encoding=encoding)
+    return replace(_open_text(source, settings, encoding, numbered), encoding=encoding)
 
 
-def _open_text(source: Source, settings: ReadSettings, encoding: str) -> Sheet:
+def _open_text(source: Source, settings: ReadSettings, encoding: str, numbered: bool) -> Sheet:
     head = text.head_of(source, encoding, _HEAD_CHARACTERS)
     start, top = head.lstrip(), head.lstrip().partition("\n")[0]
     is_document = bool(re.match(r'\{\s*["}]|\[\s*([\[{"\]]|$)', start))
@@ -101,7 +104,7 @@ def _open_text(source: Source, settings: ReadSettings, encoding: str) -> Sheet:
         line = before + head[sentence.start() :].partition("\n")[0]
         is_spread = is_document and (line.count("{") not in (1, 2) or len(line) > TEXT_CHARACTERS or "[{" in line)
         if not _is_decoded(head if is_spread else line if "{" in line else above, is_spread):
-            return open_nmea(source, encoding, is_spread)
+            return open_nmea(source, encoding, is_spread, numbered and not is_spread)
     is_binary = sum(letter < " " and not letter.isspace() for letter in head[:1000]) > 10
     is_xml = bool(re.match(r"<[?!]|<[\w:.-]+(\s+[\w:.-]+=|\s*>\s*<)", start))
     has_header = "{" not in top and known_names(re.split(r"[,;\t|]", top)) > 1
@@ -112,7 +115,7 @@ def _open_text(source: Source, settings: ReadSettings, encoding: str) -> Sheet:
     if is_document or is_xml:
         read = documents.xml_records if is_xml else documents.json_records
         return records_sheet("XML" if is_xml else "JSON", source.name, partial(read, source, encoding))
-    return delimited.open_delimited(source, encoding)
+    return delimited.open_delimited(source, encoding, numbered)
 
 
 def _is_decoded(text: str, is_spread: bool) -> bool:

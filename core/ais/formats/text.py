@@ -2,8 +2,8 @@
 
 import codecs
 import io
-from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Generator, Iterator
+from contextlib import closing, contextmanager
 from typing import TextIO
 
 from ...base.errors import UserError
@@ -50,6 +50,20 @@ def blocks(
             block += text.readline(limits.LINE_CHARACTERS + 1)
             _refuse_long_lines(block, source.name)
             yield block.lstrip("\ufeff"), stream.share
+
+
+def lines_at(source: Source, encoding: str, numbers: Collection[int]) -> dict[int, str]:
+    """These lines, counted from 1 as `blocks` parts them."""
+    found, done, wanted = {}, 0, sorted(numbers, reverse=True)
+    with closing(blocks(source, encoding, 1 << 22, "replace")) as every:
+        while wanted and (block := next(every, ("", 0))[0]):
+            end = done + block.count("\n") + (not block.endswith("\n"))
+            lines = block.split("\n") if wanted[-1] <= end else []
+            while wanted and wanted[-1] <= end:
+                number = wanted.pop()
+                found[number] = lines[number - done - 1]
+            done = end
+    return found
 
 
 @contextmanager

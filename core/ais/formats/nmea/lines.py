@@ -28,6 +28,7 @@ class Lines:
         fits = self.end - self.start <= TEXT_CHARACTERS
         self.is_crowded = (np.diff(first) > 1) & fits
         self.mark = np.minimum(np.append(marks, len(block))[first[:-1]], self.end)  # the ! or $
+        self.origin = np.arange(len(self.end))  # the line that each was, before crowded ones were parted
 
     def __len__(self) -> int:
         return len(self.end)

@@ -22,15 +22,17 @@ from .stamps import one_to_a_line, stamps_of
 
 SENTENCE = re.compile(r"[!$][A-Z][A-Z\d]VD[MO],\d,\d,\w*,\w*,[^,*\n]*,[^*\n]{0,20}\*[\dA-Fa-f]{2}")
 _ROLES = ["mmsi", "time", *MESSAGE_ROLES, "station"]
+_LINE = "line"
 _LINE_CHARACTERS = 20  # under a line's length, so that a block's arrays stay in the processor's cache
 _NO_ROW = r"^\s*#|^[\s,;]*$|^\s*\\[^\\]*\\\s*$"  # a comment, an empty row, a tag block alone
 
 
-def open_nmea(source: Source, encoding: str, is_document: bool = False) -> Sheet:
+def open_nmea(source: Source, encoding: str, is_document: bool = False, numbered: bool = False) -> Sheet:
     """A document is JSON whose records do not have a line each."""
 
     def batches(wanted: list[int], rows: int) -> Generator[Batch, None, None]:
         log, roles = _Log(), [_ROLES[index] for index in wanted]
+        asked = roles + [_LINE] * numbered
         # NMEA is ASCII. Noise on the line fails a checksum, and is counted.
         size = rows * _LINE_CHARACTERS
         for block, share in (
@@ -38,8 +40,8 @@ def open_nmea(source: Source, encoding: str, is_document: bool = False) -> Sheet
         ):
             if "\\u00" in block:  # some writers of JSON escape these letters
                 block = re.sub(r"\\u00(3[cde]|60)", lambda code: chr(int(code[1], 16)), block, flags=re.IGNORECASE)
-            columns, dropped = log.read(block.encode("ascii", "replace").removesuffix(b"\n") + b"\n", roles)
-            yield Batch(columns, share, dropped)
+            columns, dropped = log.read(block.encode("ascii", "replace").removesuffix(b"\n") + b"\n", asked)
+            yield Batch(columns[: len(roles)], share, dropped, lines=columns[-1] if numbered else None)
         yield Batch([pa.nulls(0) for _ in roles], 1.0, Counter({reasons.BROKEN: log.joiner.unfinished()}))
 
     roles = {role: index for index, role in enumerate(_ROLES)}
@@ -60,6 +62,7 @@ class _Log:
 
     def __init__(self) -> None:
         self.joiner, self._clocks, self._begun = Joiner(), Clocks(), False
+        self._lines_read = 0
 
     def read(self, block: bytes, roles: list[str]) -> tuple[list[pa.Array], Counter[str]]:
         lines = one_to_a_line(block)
@@ -89,6 +92,9 @@ class _Log:
             times = pc.coalesce(times, ticks.take(pa.array(tick[last], mask=stopped)))
 
         own = {"mmsi": _ids(messages.mmsi), "time": times, "station": pa.array(messages.kind)}
+        if _LINE in roles:
+            own[_LINE] = pa.array(self._lines_read + 1 + lines.origin[last], mask=n_parts > 1)
+            self._lines_read += block.count(b"\n")
         columns = [own[role] if role in own else messages.column(role) for role in roles]
         if messages.is_broken.any():
             columns = (

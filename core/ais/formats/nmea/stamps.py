@@ -101,11 +101,13 @@ def one_to_a_line(block: bytes) -> Lines:
     lines = Lines(block)
     if not lines.is_crowded.any():
         return lines
-    parts, done = [], 0
+    parts, done, counts = [], 0, np.ones(len(lines), int)
     for index in np.flatnonzero(lines.is_crowded).tolist():
         parts += [block[done : lines.start[index]], b"\n".join(_parted(lines.line(index)))]
-        done = lines.end[index]
-    return Lines(b"".join([*parts, block[done:]]))
+        done, counts[index] = lines.end[index], parts[-1].count(b"\n") + 1
+    parted = Lines(b"".join([*parts, block[done:]]))
+    parted.origin = lines.origin.repeat(counts)
+    return parted
 
 
 def _parted(line: bytes) -> Iterator[bytes]:
