@@ -3,6 +3,7 @@
 from .ais.steps import PREVIEW
 from .analyse.steps import ANALYSE
 from .areas import RESULTS
+from .cases.steps import CASES
 from .coverage.steps import COVERAGE
 from .export.steps import EXPORT
 from .report.steps import REPORT
@@ -10,5 +11,5 @@ from .routes.steps import COMPARE, CURATE
 from .training.steps import TRAIN
 from .violations.steps import CENTRELINE
 
-_OTHERS = PREVIEW, COVERAGE, CURATE, COMPARE, CENTRELINE, TRAIN, REPORT, EXPORT, ANALYSE
+_OTHERS = PREVIEW, COVERAGE, CURATE, COMPARE, CENTRELINE, TRAIN, REPORT, CASES, EXPORT, ANALYSE
 STEPS = {step.name: step for step in (*(result.step for result in RESULTS.values() if result.step), *_OTHERS)}

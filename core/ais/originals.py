@@ -3,12 +3,14 @@
 The file is read again as it was then. A row is a fix's only if it gives the same ship, time, position and speed.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
 from ..base.progress import Progress
 from ..base.study import InputRecord
@@ -101,12 +103,14 @@ def _unlikeness(seen: Sightings, row: int, fix: Fix) -> float:
 def _original(seen: Sightings, row: int, names: Mapping[str, str]) -> Original:
     if seen.lines is not None and (line := seen.lines[row].as_py()):
         return Original(line, "")
-    # Arrow spells its own times, which may be finer than Python's.
-    cells = (
-        (names[role], cell.cast("string").as_py() if "timestamp" in str(cell.type) else cell.as_py())
-        for role, cell in ((role, column[row]) for role, column in seen.cells.items())
-    )
-    given = ((name, cell) for name, cell in cells if cell not in (None, "") and cell == cell)
-    return Original(
-        None, "; ".join(f"{name}={cell.hex() if isinstance(cell, bytes) else cell}" for name, cell in given)
-    )
+    cells = ((names[role], _spelled(column[row])) for role, column in seen.cells.items())
+    return Original(None, "; ".join(f"{name}={cell}" for name, cell in cells if cell not in ("", "nan")))
+
+
+def _spelled(cell: pa.Scalar) -> str:
+    """As Arrow does: its times may be finer than Python's, and its numbers coarser."""
+    if not cell.is_valid:
+        return ""
+    if pa.types.is_timestamp(cell.type) or pa.types.is_floating(cell.type):
+        return re.sub(r"\.0+(?!\d)", "", cell.cast(pa.string()).as_py())
+    return value.hex() if isinstance(value := cell.as_py(), bytes) else str(value)

@@ -105,8 +105,8 @@ def degrees(value: float, sides: str, digits: str = ".8g") -> str:
     return f"{abs(value):{digits}}°{sides[value < 0] if value % 180 else ''}"
 
 
-def position(lon: float, lat: float) -> str:
-    return f"{degrees(lat, 'NS', '.5f')} {degrees(lon, 'EW', '.5f')}"
+def position(lon: float, lat: float, decimals: int = 5) -> str:
+    return f"{degrees(lat, 'NS', f'.{decimals}f')} {degrees(lon, 'EW', f'.{decimals}f')}"
 
 
 def scale_bar(axes: Axes, width_m: float) -> None:

@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 
 from ..base.palette import INK
 from ..base.progress import Progress
+from ..base.study import Study
 from ..files.chart import Chart
 from ..files.gis import read_layer
 from .figures import WIDTH_IN
@@ -62,6 +63,7 @@ class Page:
     window: Window  # of the study's map
     chart: Chart
     progress: Progress
+    study: Study
 
 
 class Section:

@@ -65,7 +65,7 @@ def run(
                 for name, grid in zip(maps, tracks, strict=True)
             },
             "sections": sections,
-            "page": Page(windows[""], backdrop, progress.part(0.5, 1)),
+            "page": Page(windows[""], backdrop, progress.part(0.5, 1), opened),
             "recipes": recipes(manifest, coverage, sections),
         }
         _template().stream(page).dump(str(path), "utf-8", "replace")

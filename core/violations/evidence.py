@@ -12,9 +12,7 @@ from ..base.words import packed
 from ..rules.events import Event
 from ..rules.scene import Scene
 from ..zones.kinds import KINDS
-from .review.witness import Witness
-
-_AROUND_S = 600
+from .review.witness import AROUND_S, REACH_S, Witness, fixes_named
 
 
 def write_evidence(path: Path, scene: Scene, events: Iterable[tuple[int, Event]]) -> None:
@@ -29,7 +27,9 @@ def write_evidence(path: Path, scene: Scene, events: Iterable[tuple[int, Event]]
 
 
 def _ships(scene: Scene, event: Event) -> list[Witness]:
-    span = event.start_s - _AROUND_S, event.end_s + _AROUND_S
+    wide_s = scene.tracks.time_s[scene.spanning(event.fix, event.start_s - REACH_S, event.end_s + REACH_S)]
+    named_s = wide_s[fixes_named(event.why, wide_s.tolist())]
+    span = named_s.min(initial=event.start_s - AROUND_S), named_s.max(initial=event.end_s + AROUND_S)
     fixes = scene.spanning(event.fix, *span)
     ship = _columns(scene, fixes)
     if limits := getattr(engine_module(KINDS[event.kind].module), "limits", None):

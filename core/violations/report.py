@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
@@ -9,17 +10,43 @@ from matplotlib.patches import Patch
 from ..base.outcome import Table
 from ..base.palette import INK
 from ..base.words import say
+from ..drawing.figures import picture
 from ..drawing.maps import ZONE_STYLE, draw_shapes
 from ..drawing.sheet import MapSheet, Page, Section
 from ..geo.dateline import near
 from ..zones.kinds import KINDS
 from .review.result import Review
 from .review.tally import STATES, EventRow
-from .sheet import case_picture, facts, fixes_table, ship_words
+from .sheet.episode import Episode, read_episodes
+from .sheet.facts import (
+    SILENCES,
+    Facts,
+    event_facts,
+    identity,
+    rule_facts,
+    sentence_of,
+    ship_words,
+    silence_facts,
+    verdict_facts,
+)
+from .sheet.fixes import listing_of
+from .sheet.picture import CAPTION, event_figure
+
+_MOST_FIXES = 40  # of one ship on a sheet
+
+
+class _Sheet(NamedTuple):
+    label: str
+    episode: Episode
+    sentence: str
+    facts: Facts
+    picture: str
+    silences: Facts
+    fixes: list[tuple[Table, str]]  # with how to read each
 
 
 class ViolationsSection(Section):
-    kinds = KINDS
+    kinds, caption, silences = KINDS, CAPTION, SILENCES
 
     def read(self) -> None:
         self.review = review = Review.open(self.path)
@@ -68,13 +95,30 @@ class ViolationsSection(Section):
             "rows": rows,
         }
 
-    def sheets(self, page: Page) -> Iterator[tuple[str, EventRow, dict[str, str], str, Table]]:
+    def sheets(self, page: Page) -> Iterator[_Sheet]:
         """Drawn one at a time as the page is written, so that their number does not add to memory."""
-        for done, (label, case) in enumerate(self.cases.items()):
+        episodes = read_episodes(self.review, page.study, list(self.cases.values()))
+        for done, (label, episode) in enumerate(zip(self.cases, episodes, strict=True)):
             page.progress(done / len(self.cases), say("Drawing confirmed violations"))
-            ships = self.review.evidence(case["event_id"])
-            drawn = case_picture(case, ships, self.zones[case["zone"]]["shape"], page.chart)
-            yield label, case, facts(case), drawn, fixes_table(case, ships[0])
+            facts = identity(episode.ship.vessel) | event_facts(episode) | rule_facts(episode)
+            facts |= {"Event": str(episode.row["event_id"])} | verdict_facts(episode.row)
+            listings = (listing_of(episode, party) for party in episode.parties)
+            fixes = [
+                (
+                    one.table(_MOST_FIXES),
+                    one.key + " The ship's case file has them all." * (len(one.fixes) > _MOST_FIXES),
+                )
+                for one in listings
+            ]
+            yield _Sheet(
+                label,
+                episode,
+                sentence_of(episode),
+                facts,
+                picture(event_figure(episode, page.chart)),
+                silence_facts(episode),
+                fixes,
+            )
 
 
 section = ViolationsSection

@@ -1,12 +1,17 @@
 """The fixes behind an event, as the dock and the report both show them."""
 
+import re
 from bisect import bisect_right
 from typing import TypedDict
 
+from ...base.clock import DAY_S
 from ...base.outcome import Plot
 from ...base.words import say
 from ...geo.dateline import near
 from .tally import EventRow
+
+AROUND_S = 600  # the ships are shown this long before and after an event
+REACH_S = 1800  # no sentence names a fix that is further from its event
 
 
 class Witness(TypedDict, total=False):
@@ -18,8 +23,15 @@ class Witness(TypedDict, total=False):
     lat: list[float]
     speed: list[float | None]
     course: list[float | None]
+    heading: list[float | None]  # not in a result of release 0.1.0
     limit: list[float | None]  # the accused ship's, for a speed kind
     gap_m: list[float | None]  # the accused ship's, where there is another
+
+
+def fixes_named(why: str, time_s: list[float]) -> list[int]:
+    """The fixes whose times of day a sentence gives."""
+    named = {3600 * int(h) + 60 * int(m) + int(s) for h, m, s in re.findall(r"(\d\d):(\d\d):(\d\d)", why)}
+    return [fix for fix, one in enumerate(time_s) if int(round(one, 3)) % DAY_S in named] if named else []
 
 
 def position_at(ship: Witness, time_s: float) -> tuple[float, float]:

@@ -1,0 +1,1 @@
+"""A case file for each ship: a PDF that can be served."""
