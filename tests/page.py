@@ -1,6 +1,17 @@
-"""Reading a report."""
+"""Reading a report, or a case file."""
 
+import subprocess
 from html.parser import HTMLParser
+
+
+def pdf_pages(path):
+    """As poppler, which comes with QGIS, lays them out."""
+    done = subprocess.run(["pdftotext", "-layout", "-enc", "UTF-8", path, "-"], capture_output=True, check=True)
+    return done.stdout.decode().split("\f")[:-1]
+
+
+def pdf_text(path):
+    return " ".join(" ".join(pdf_pages(path)).split())
 
 
 class Page(HTMLParser):

@@ -84,7 +84,7 @@ def whole_listing(party: Party, listing: Listing, provenance: Provenance) -> byt
 
 
 def _label(listing: Listing, fix: int) -> str:
-    return listing.cell("Fix", fix).removesuffix(" †")
+    return listing.cell("Fix", fix).removesuffix("†")
 
 
 def _shortened(original: Original) -> str:

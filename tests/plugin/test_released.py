@@ -1,5 +1,6 @@
 """The two promises to users of release 0.1.0: what they stored opens whole, and what its docs show still runs."""
 
+import hashlib
 import json
 import re
 import shlex
@@ -9,6 +10,7 @@ from dataclasses import replace
 
 import pyogrio
 import pytest
+from cases.lawyer import cross_examine
 from elsewhere import ROOT, play_in
 from fleet import rows_of, sealane
 from page import Page
@@ -154,6 +156,17 @@ def test_a_released_verdict_yields_its_figures_and_holds_only_for_them(confirmed
         assert seen.fits(replace(event, limit=event.limit - 0.2)) == (row["unit"] != "kn")
         moved = replace(event, start_s=event.start_s + 70, end_s=event.end_s + 70)
         assert row["unit"] != "kn" or seen.fits(moved) == ("model" in name)
+
+
+@pytest.mark.parametrize("name", ["reported-rules", "derived-rules", "reported-model"])
+def test_a_released_result_gives_sheets_and_case_files_that_agree_with_its_fixes(confirmed, name, tmp_path):
+    sheets = cross_examine(confirmed / name, tmp_path)
+    assert len(sheets) == 4
+    source = confirmed / f"{name.partition('-')[0]}.csv"
+    for sheet, row in zip(sheets, Review.open(confirmed / name / "violations.gpkg").events, strict=True):
+        assert row["why"] in sheet.sentence + sheet.facts.get("First worded as", "")
+        assert "The hash is as of today" in sheet.pdf and hashlib.sha256(source.read_bytes()).hexdigest() in sheet.pdf
+        assert "No line can be quoted" not in sheet.pdf
 
 
 @pytest.mark.parametrize("name", ["reported-rules", "derived-rules"])

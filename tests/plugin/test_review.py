@@ -1,9 +1,11 @@
 import json
 import shutil
+import zipfile
 
 import pytest
 from desktop import river
 from fleet import WUHAN, rows_of
+from page import pdf_text
 from qgis.core import QgsApplication, QgsProject
 from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtTest import QTest
@@ -209,3 +211,21 @@ def test_a_verdict_that_cannot_be_saved_is_not_shown_as_saved(robot, panel):
     robot.click(panel.confirm)
     assert "not saved" in robot.notice and not panel.confirm.isChecked()
     assert panel.table.currentIndex().row() == 0
+
+
+def test_case_files_follow_the_verdicts_and_take_a_note_that_is_still_being_typed(robot, panel):
+    files = panel.case_files
+    assert not files.one.isEnabled() and not files.every.isEnabled()
+    robot.click_row(panel.table, 0)
+    robot.answer_file_dialog(robot.work / "first")
+    robot.run(files.one)
+    assert "DRAFT" in pdf_text(robot.work / "first.pdf") and "Marked as drafts" in robot.text(files)
+    robot.click(panel.confirm)
+    assert not files.open_button.isVisible()
+    QTest.keyClicks(panel.note, "Seen on radar")
+    robot.answer_file_dialog(robot.work / "all.zip")
+    robot.run(files.every)
+    with zipfile.ZipFile(robot.work / "all.zip") as archive:
+        (name,) = archive.namelist()
+        text = pdf_text(archive.extract(name, robot.work))
+    assert name == f"case-{panel.row['mmsi']}.pdf" and "Seen on radar" in text and "DRAFT" not in text

@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pyarrow.dataset
@@ -37,6 +38,7 @@ WRITERS = {
     "violations s --zones zones.geojson --detector rules --end 2020-09-14T02:00 -o s/v.gpkg": "s/v.gpkg",
     "centreline s --zones zones.geojson -o lines.gpkg": "lines.gpkg",
     "report s --title Again -o s/report.html": "s/report.html",
+    "cases s --violations s/v.gpkg --draft -o out/cases.zip": "out/cases.zip",
     "compare s --min-voyages 3 -o s/comparison.csv": "s/comparison.csv",
     "train s --zones strict.geojson --training-steps 20 --no-compare": "s/models/model-1.safetensors",
     **{f"export s/voyages.gpkg -o out/x.{end}": f"out/x.{end}" for end in ("shp", "csv", "geojson", "gpkg")},
@@ -57,6 +59,9 @@ def content(path):
             return raster.read().tolist(), record["cell_m"], record["observed_days"]
     if path.suffix == ".html":
         return re.findall("(?s)<h1>(.*)</h1>.*</html>", path.read_text())
+    if path.suffix == ".zip":
+        with zipfile.ZipFile(path) as archive:
+            return [(name, archive.read(name)[-6:]) for name in archive.namelist()]
     if path.suffix == ".safetensors":
         return sorted(load_file(path))
     if path.name == "comparison.csv":

@@ -206,9 +206,13 @@ def _is_restated(episode: Episode) -> bool:
 
 
 def _rule(rules: Rules, field: ZoneField) -> str:
-    """To as many digits as the sentence's limit."""
+    """With the digits that the sentence gives it."""
     value = getattr(rules, field.name)
-    words = field.phrase.replace(":.3g}", ":g}").format(value=round(value, 2) if isinstance(value, float) else value)
+    words = (
+        field.phrase.replace(":.3g}", ":g}")
+        .replace(":g}°", ":03g}°")
+        .format(value=round(value, 2) if isinstance(value, float) else value)
+    )
     return words[:1].upper() + words[1:] or field.label
 
 

@@ -56,7 +56,7 @@ def listing_of(episode: Episode, party: Party) -> Listing:
     each, cited = range(fixes.start, fixes.stop), episode.cited if is_accused else []
     days = list(dict.fromkeys(moment_text(tracks.time_s[fix])[:10] for fix in (each[0], each[-1])))
     columns = {
-        "Fix": [party.number(fix) + " †" * (fix in cited) for fix in each],
+        "Fix": [party.number(fix) + "†" * (fix in cited) for fix in each],
         "UTC": _times(tracks.time_s[fixes], timezone.utc, len(days) > 1),
         "Local time": _times(tracks.time_s[fixes], episode.clock, False),
         "Latitude": [degrees(one, "NS", f".{DECIMALS}f") for one in tracks.lat[fixes]],
@@ -152,7 +152,7 @@ def _anchors(episode: Episode, party: Party) -> list[int]:
     """The ends, the longest silence, and the extremes that a sentence gives."""
     during = party.during
     time_s, speed = party.tracks.time_s[during], party.speed[during]
-    own = [0, len(time_s) - 1, np.diff(time_s, prepend=time_s[0]).argmax()]
+    own: list[int | np.integer] = [0, len(time_s) - 1, np.diff(time_s, prepend=time_s[0]).argmax()]
     if episode.closest_s is not None:
         own += [np.abs(time_s - episode.closest_s).argmin()]
         own += [np.nan_to_num(way * speed, nan=-np.inf).argmax() for way in (-1, 1)]

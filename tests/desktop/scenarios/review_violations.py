@@ -4,6 +4,7 @@ import json
 
 import qgis.utils
 from desktop import river
+from page import pdf_text
 from qgis.core import Qgis, QgsProject, QgsRectangle
 from qgis.PyQt.QtCore import QEvent, Qt
 from qgis.PyQt.QtTest import QTest
@@ -18,6 +19,7 @@ def play(robot):
     detect(robot)
     dismiss_the_overspeed(robot)
     replay_and_confirm_the_overtaking(robot)
+    write_its_case_file(robot)
     detect_again(robot)
     lower_the_limit(robot)
     unload(robot)
@@ -104,6 +106,16 @@ def replay_and_confirm_the_overtaking(robot):
     press("c")
     assert events(robot)["overtaking"]["note"] == "close"
     assert events(robot)["overtaking"]["verdict"] == "confirmed"
+
+
+def write_its_case_file(robot):
+    files = robot.dock.panels["ReviewPanel"].case_files
+    robot.answer_file_dialog(robot.work / "eager.pdf")
+    robot.run(files.one)
+    text = pdf_text(robot.work / "eager.pdf")
+    assert "Case file: EAGER" in text and "Analyst's note close" in text and "DRAFT" not in text
+    robot.wait(files.open_button.isVisible, 5)
+    robot.picture("review_case_file")
 
 
 def detect_again(robot):

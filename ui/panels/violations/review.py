@@ -21,6 +21,7 @@ from ...tools.replay import Replay
 from ...widgets.outcome import OutcomeView, TableView
 from ...widgets.text import Fold, Note
 from ..base import Panel
+from .case_files import CaseFiles
 from .copies import write_copies
 from .desk import Desk
 from .evidence import EvidenceView
@@ -48,7 +49,7 @@ class ReviewPanel(Panel):
         self.table, self.evidence = EventsView(self.model), EvidenceView()
         self.desk = Desk(context.iface, self.table, self.evidence)
         self.note, self.confirm, self.dismiss = self.evidence.note, self.evidence.confirm, self.evidence.dismiss
-        self.reviewer, self.progress = ReviewerBox(), Note()
+        self.reviewer, self.progress, self.case_files = ReviewerBox(), Note(), CaseFiles(context)
         self.offenders, self.unmatched = OutcomeView(), OutcomeView()
         self.offenders_fold = Fold(tr("Repeat offenders"), self.offenders)
         self.unmatched_fold = Fold("", self.unmatched)
@@ -56,7 +57,7 @@ class ReviewPanel(Panel):
         self.filters.period.front.insertRow(1, line := QFrame())
         line.setFrameShape(QFrame.Shape.HLine)
         line.setFrameShadow(QFrame.Shadow.Sunken)
-        for widget in (self.progress, self.filters, self.offenders_fold, self.unmatched_fold):
+        for widget in (self.progress, self.case_files, self.filters, self.offenders_fold, self.unmatched_fold):
             self.column.addWidget(widget)
         self.column.addStretch()
         self.desk.narrowed.connect(self._place_plots)
@@ -122,6 +123,7 @@ class ReviewPanel(Panel):
         self._typing.timeout.connect(self._save_note)
         self.note.textEdited.connect(lambda: self._typing.start())
         self.note.editingFinished.connect(self._save_note)
+        self.case_files.starting.connect(self._save_note)
         self.note.returnPressed.connect(lambda: self._step(1 if self.row and self.row["verdict"] else 0))
         self.note.escaped.connect(lambda: self._step(0))
 
@@ -175,6 +177,7 @@ class ReviewPanel(Panel):
         self._show_verdict()
 
     def _show_verdict(self) -> None:
+        self.case_files.follow(self.review, self.row)
         if self.review and self.row:
             self.evidence.show_words(self.review, self.row, self.model.local(self.row))
         else:
