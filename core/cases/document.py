@@ -24,7 +24,7 @@ from .steps import CaseSettings
 
 
 @dataclass(frozen=True)
-class Context:
+class Materials:
     """What the files of one run share."""
 
     settings: CaseSettings
@@ -34,24 +34,24 @@ class Context:
     notices: list[str]
 
 
-def case_pdf(episodes: Sequence[Episode], context: Context, progress: Progress) -> bytes:
+def case_pdf(episodes: Sequence[Episode], materials: Materials, progress: Progress) -> bytes:
     """All the episodes are of one accused ship."""
     vessel, attached = episodes[0].ship.vessel, dict[str, bytes]()
     ship, made = facts.ship_words(vessel["name"], vessel["mmsi"]), utc_text(datetime.now(timezone.utc).isoformat())
-    story = list(_cover(ship, episodes, context))
+    story = list(_cover(ship, episodes, materials))
     for done, episode in enumerate(episodes):
         progress(done / len(episodes), "Writing {name}", name=ship)
-        story += _charge(f"{done + 1} of {len(episodes)}", episode, context)
-        story += _evidence(episode, context, attached)
-    story += _sources(episodes, context)
+        story += _charge(f"{done + 1} of {len(episodes)}", episode, materials)
+        story += _evidence(episode, materials, attached)
+    story += _sources(episodes, materials)
     is_draft = any(one.row["verdict"] != "confirmed" for one in episodes)
     return bound(story, f"Case file: {ship}", f"Written on {made} UTC by Sealane {VERSION}", is_draft, attached)
 
 
-def _cover(ship: str, episodes: Sequence[Episode], context: Context) -> Iterator[Flowable]:
-    settings = context.settings
+def _cover(ship: str, episodes: Sequence[Episode], materials: Materials) -> Iterator[Flowable]:
+    settings = materials.settings
     yield paragraph(f"Case file: {ship}", "title")
-    yield from (paragraph(notice, "small") for notice in context.notices)
+    yield from (paragraph(notice, "small") for notice in materials.notices)
     about = {"Reference": settings.reference.strip(), "Prepared by": settings.author.strip()}
     if about := {name: words for name, words in about.items() if words}:
         yield fact_table(about)
@@ -79,39 +79,39 @@ def _cover(ship: str, episodes: Sequence[Episode], context: Context) -> Iterator
     yield fact_table(method_of(episodes))
 
 
-def _charge(number: str, episode: Episode, context: Context) -> Iterator[Flowable]:
+def _charge(number: str, episode: Episode, materials: Materials) -> Iterator[Flowable]:
     row = episode.row
     yield from chapter(f"Event {number}: {episode.kind.words}")
     if row["verdict"] != "confirmed":
         yield paragraph("Nobody has confirmed this event.", "notice")
     yield paragraph(facts.sentence_of(episode), "charge")
     yield fact_table(facts.event_facts(episode) | {"Event id": str(row["event_id"])} | facts.verdict_facts(row))
-    yield KeepTogether([illustration(event_figure(episode, context.chart)), paragraph(CAPTION, "small")])
+    yield KeepTogether([illustration(event_figure(episode, materials.chart)), paragraph(CAPTION, "small")])
     yield KeepTogether([paragraph("The rule", "heading"), fact_table(facts.rule_facts(episode))])
     yield KeepTogether([paragraph(facts.SILENCES, "heading"), fact_table(facts.silence_facts(episode))])
 
 
-def _evidence(episode: Episode, context: Context, attached: dict[str, bytes]) -> Iterator[Flowable]:
-    most, listings = context.settings.max_fixes, [listing_of(episode, party) for party in episode.parties]
+def _evidence(episode: Episode, materials: Materials, attached: dict[str, bytes]) -> Iterator[Flowable]:
+    most, listings = materials.settings.max_fixes, [listing_of(episode, party) for party in episode.parties]
     for party, listing, role in zip(episode.parties, listings, ("ship", "other-ship"), strict=False):
         table, key = listing.table(most), listing.key
         if len(listing.fixes) > most:
             name = f"event-{episode.row['event_id']}-{role}.csv"
-            attached[name] = whole_listing(party, listing, context.provenance)
+            attached[name] = whole_listing(party, listing, materials.provenance)
             key += f" Not all are printed: the whole table, with the original lines, is attached to this PDF as {name}."
         yield from heading(table["title"])
         yield paragraph(key, "small")
         yield figure_table(table, [str(row[0])[0].isdigit() for row in table["rows"]])
     for party, listing in zip(episode.parties, listings, strict=True):
-        yield from original_lines(party, listing, most, context.provenance)
+        yield from original_lines(party, listing, most, materials.provenance)
 
 
-def _sources(episodes: Sequence[Episode], context: Context) -> Iterator[Flowable]:
-    provenance, record = context.provenance, context.record
+def _sources(episodes: Sequence[Episode], materials: Materials) -> Iterator[Flowable]:
+    provenance, record = materials.provenance, materials.record
     files = provenance.files_of(episodes)
     yield from heading("Source files")
     yield paragraph(
-        f"The events were detected on {utc_text(record['made'])} UTC by Sealane {record['version']}. "
+        f"The events were last detected on {utc_text(record['made'])} UTC by Sealane {record['version']}. "
         f"Files loaded into the study: {provenance.n_inputs:,}, of which these bear on the listed fixes. "
         "A hash is that of the file as it is stored; lines are counted from 1, after any unpacking."
     )

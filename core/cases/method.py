@@ -17,15 +17,15 @@ _GENERAL = {
     "Uncertainty": f"A distance between two fixes, or from one to the zone's edge, is allowed {GPS_M:g} m of error, "
     "and more where the source rounds positions. Each event gives its allowances of distance and time. A derived "
     "speed's least value takes the shortest distance in the longest time, and its greatest the reverse. A reported "
-    "speed is the ship's own reading, and may differ from that of one leg, whose times may be seconds off. The "
-    "closest distance between two ships also allows for how far each may have strayed from its line.",
+    "speed or course is the ship's own reading. It may lag in a slow turn, and differ from that of one leg, whose "
+    "times may be seconds off. The closest distance between two ships also allows for how far each may have strayed from its line.",
     "Scope": "This file shows what the AIS recorded against the zone's rules as the analyst entered them. It knows "
     "nothing of permits, instructions from the traffic service, weather or emergencies.",
 }
 _OF_KINDS = {
-    "overspeed": "The speed is past the limit by more than the tolerance at fixes in a row. The event goes on while "
-    "the ship is above the limit, and over brief lapses. The time above the limit adds up the legs with both ends "
-    "above it and in the zone.",
+    "overspeed": "The speed is past the limit by more than the tolerance at fixes in a row. The event runs from the "
+    "first such fixes to the last, and goes on over brief lapses. The time above the limit adds up the event's legs "
+    "with both ends above it and in the zone.",
     "underspeed": "The speed is below the minimum by more than the tolerance at fixes in a row, while the ship makes "
     "headway and is not near a stop or a turn of its own. The time below the minimum adds up the legs with both ends "
     "below it.",

@@ -15,7 +15,7 @@ from ..base.progress import Progress
 from ..base.study import InputRecord, Manifest
 from ..violations.sheet.episode import Episode, Party
 
-State = Literal["unchanged", "changed", "gone", "unproved", "unreadable"]
+Condition = Literal["unchanged", "changed", "gone", "unproved", "unreadable"]
 _MOST_IDLE = 10  # files that are listed though they gave the ship no line
 
 
@@ -23,7 +23,7 @@ _MOST_IDLE = 10  # files that are listed though they gave the ship no line
 class SourceFile:
     record: InputRecord
     name: str  # without the analyst's folders
-    state: State  # "unproved" if it is there, but no hash was kept to compare it with
+    state: Condition  # "unproved" if it is there, but no hash was kept to compare it with
     hashes_now: dict[str, str]
 
     @property
@@ -48,14 +48,14 @@ class Provenance:
         return [one for one in own if len(idle) <= _MOST_IDLE or one not in idle]
 
 
-def trace(manifest: Manifest, episodes: Iterable[Episode], progress: Progress) -> Provenance:
+def provenance_of(manifest: Manifest, episodes: Iterable[Episode], progress: Progress) -> Provenance:
     """Each file that covers the time of a fix is read once."""
     fixes, files, lines = _listed_fixes(episodes), [], dict[Fix, tuple[SourceFile, Original]]()
     records, hashed = [one for one in manifest["inputs"] if _covered(one, fixes)], cache(hashes_of)
     for done, record in enumerate(records):
         own, name = progress.part(done / len(records), (done + 1) / len(records)), _name(record["path"])
         own(0, "Reading {file}", file=name)
-        state: State = "gone"
+        state: Condition = "gone"
         now, found = {}, {}
         try:
             if source := _source(record["path"]):

@@ -14,10 +14,10 @@ from ..export.fields import for_spreadsheet
 from ..violations.sheet.episode import Party
 from ..violations.sheet.fixes import Listing
 from .paper import fact_table, heading, paragraph, quotation_table
-from .provenance import Provenance, SourceFile, State, fix_of
+from .provenance import Condition, Provenance, SourceFile, fix_of
 
 _LONGEST = 1500  # letters of a line that are printed
-_STATES: dict[State, str] = {
+_STATES: dict[Condition, str] = {
     "unchanged": "Unchanged: its hash today is the one taken when it was loaded.",
     "changed": "Changed since it was loaded, so no line is quoted from it.",
     "gone": "Gone: it is no longer where it was loaded from, so no line is quoted from it.",

@@ -25,8 +25,8 @@ from ..violations.review.result import Review
 from ..violations.review.tally import EventRow
 from ..violations.sheet.episode import Episode, read_episodes
 from .choice import case_name, is_taken
-from .document import Context, case_pdf
-from .provenance import Provenance, trace
+from .document import Materials, case_pdf
+from .provenance import Provenance, provenance_of
 from .steps import MAKER, CaseSettings
 
 _MOST_NAMED = 5
@@ -46,15 +46,15 @@ def run(
     episodes, ships = read_episodes(review, opened, rows), defaultdict[str, list[Episode]](list)
     for episode in episodes:
         ships[episode.row["mmsi"]].append(episode)
-    provenance, land = trace(opened.manifest(), episodes, progress.part(0.05, 0.5)), land_of(opened)
+    provenance, land = provenance_of(opened.manifest(), episodes, progress.part(0.05, 0.5)), land_of(opened)
     chart = Chart(list(land.tiles.values()), rivers=land.rivers, credit=LAND_CREDIT)
-    context = Context(settings, chart, provenance, review.record, [CAVEAT] * is_sample(opened))
+    materials = Materials(settings, chart, provenance, review.record, [CAVEAT] * is_sample(opened))
 
     with replacing(output) as draft, house_style():
         if is_zip:
-            _write_zip(draft, ships, context, progress.part(0.5, 1))
+            _write_zip(draft, ships, materials, progress.part(0.5, 1))
         else:
-            draft.write_bytes(case_pdf(episodes, context, progress.part(0.5, 1)))
+            draft.write_bytes(case_pdf(episodes, materials, progress.part(0.5, 1)))
     files = counted("{n:,} case file", "{n:,} case files", len(ships))
     written = say("Wrote {files} to {path}. Violations: {n:,}.", files=files, path=output, n=len(rows))
     return {"summary": [written, *_remarks(offered, episodes, provenance)], "output": str(output)}
@@ -89,7 +89,7 @@ def _check(rows: list[EventRow], settings: CaseSettings, is_zip: bool) -> None:
         )
 
 
-def _write_zip(path: Path, ships: dict[str, list[Episode]], context: Context, progress: Progress) -> None:
+def _write_zip(path: Path, ships: dict[str, list[Episode]], materials: Materials, progress: Progress) -> None:
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.comment, taken = f"({MAKER})".encode(), set[str]()
         for done, (mmsi, own) in enumerate(sorted(ships.items())):
@@ -98,7 +98,7 @@ def _write_zip(path: Path, ships: dict[str, list[Episode]], context: Context, pr
                 stem += "_"
             taken.add(stem.lower())
             archive.writestr(
-                f"{stem}.pdf", case_pdf(own, context, progress.part(done / len(ships), (done + 1) / len(ships)))
+                f"{stem}.pdf", case_pdf(own, materials, progress.part(done / len(ships), (done + 1) / len(ships)))
             )
 
 

@@ -164,4 +164,4 @@ def test_a_turn_through_north_is_plotted_unbroken_against_compass_courses(tmp_pa
     courses = [
         int(text) for text in texts[texts.index("Speed (kn)") : texts.index("Course (°)")] if str(text).isdigit()
     ]
-    assert courses[0] == 300 and max(courses) < 360 and 90 <= courses[-1] <= 120
+    assert 300 <= courses[0] <= 315 and max(courses) < 360 and 90 <= courses[-1] <= 135

@@ -93,10 +93,11 @@ def rule_facts(episode: Episode) -> Facts:
     exempt = [SHIP_TYPES[key].lower() for key in rules.exempt]
     exempt += [f"ships listed by MMSI ({len(rules.exempt_ids):,})"] * bool(rules.exempt_ids)
     tolerance_kn = settings.tolerance_kn if rules.tol_kn is None else rules.tol_kn
+    rule = "; ".join(_rule(rules, one) for one in kind.fields if rules.sets(one))
     is_directed = rules.up_bearing is not None and any(one.directed and rules.sets(one) for one in kind.fields)
     stated = {
         "Zone": rules.name,
-        "Rule": "; ".join(_rule(rules, one) for one in kind.fields if rules.sets(one)),
+        "Rule": rule[:1].upper() + rule[1:],
         "Legal basis": rules.basis or "None is recorded for this zone",
         "Upstream": f"Towards {rules.up_bearing:03g}°, from end to end of the zone" if is_directed else "",
         "Season": _season(rules) if rules.start_day else "All year",
@@ -213,7 +214,7 @@ def _rule(rules: Rules, field: ZoneField) -> str:
         .replace(":g}°", ":03g}°")
         .format(value=round(value, 2) if isinstance(value, float) else value)
     )
-    return words[:1].upper() + words[1:] or field.label
+    return words or field.label
 
 
 def _season(rules: Rules) -> str:

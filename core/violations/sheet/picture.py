@@ -22,7 +22,7 @@ from .episode import Episode
 CAPTION = (
     "Each dot is a fix that was received; the lines between them are assumed. The event is shaded. "
     "North is up, and the zone is tinted, with a dashed edge. The small chart shows all of the zone. "
-    "A plotted course is smoothed over about a minute."
+    "Inland water may be drawn from the ships' tracks, and not from its banks. A plotted course is smoothed."
 )
 _HEIGHT_IN, _MAP_IN, _ZONE_MAP_IN = 5.0, (4.45, 2.95), (1.85, 1.85)
 _MAP_AROUND_S = 60
