@@ -237,7 +237,7 @@ def test_the_command_and_the_report_count_and_place_events_as_the_layer_does(sam
     unreviewed = len(sample.events) - candidates - 1
     assert re.findall(r"Not yet reviewed: (\d+)", said) == [str(unreviewed)]
     assert sorted(states) == sorted([1, unreviewed, candidates, 0])
-    assert position(case["lon"], case["lat"]) in page.text.partition("Position")[2][:60]
+    assert position(case["lon"], case["lat"], 6) in page.text.partition("Position")[2][:60]
 
 
 def refusals(fleet, file):

@@ -18,7 +18,8 @@ _GENERAL = {
     "and more where the source rounds positions. Each event gives its allowances of distance and time. A derived "
     "speed's least value takes the shortest distance in the longest time, and its greatest the reverse. A reported "
     "speed or course is the ship's own reading. It may lag in a slow turn, and differ from that of one leg, whose "
-    "times may be seconds off. The closest distance between two ships also allows for how far each may have strayed from its line.",
+    "times may be seconds off. The closest distance between two ships "
+    "also allows for how far each may have strayed from its line.",
     "Scope": "This file shows what the AIS recorded against the zone's rules as the analyst entered them. It knows "
     "nothing of permits, instructions from the traffic service, weather or emergencies.",
 }

@@ -17,6 +17,10 @@ from .paper import fact_table, heading, paragraph, quotation_table
 from .provenance import Condition, Provenance, SourceFile, fix_of
 
 _LONGEST = 1500  # letters of a line that are printed
+_CODED = (
+    "A speed of 102.3, a course of 360 and a heading of 511 mean that none was sent. Courses are listed in degrees "
+    "from 0 to 360: a negative one lacks 360° or, where the supplier misread its sign as NOAA does, 409.6°."
+)
 _STATES: dict[Condition, str] = {
     "unchanged": "Unchanged: its hash today is the one taken when it was loaded.",
     "changed": "Changed since it was loaded, so no line is quoted from it.",
@@ -49,6 +53,8 @@ def source_facts(file: SourceFile, study_timezone: str) -> Flowable:
         read.append(f"Its clock was off against other AIS, so the listed times are its own {-late_s:+g} s.")
     if record["format"] == "NMEA":
         read.append("The fix is coded in the sentence (ITU-R M.1371); its time may stand on a line above it.")
+    elif record["columns"].keys() & {"sog", "cog", "heading"}:
+        read.append(_CODED)
     return fact_table(stated | {"Read as": " ".join(read)})
 
 

@@ -63,7 +63,7 @@ def test_the_kind_and_the_attribute(robot, fleet):
         ("northbound", 8, 5.5 + n) for n in range(6)
     ]
     page = reported(robot)
-    assert all(words in page.text for words in ("Sailing north: SHIP 2", "Height (m) 7.5", "Speed northwards 8.0 kn"))
+    assert all(words in page.text for words in ("Sailing north: SHIP 2", "Height (m) 7.5", "Speed northwards 8 kn"))
     assert "at most 12 kn; no sailing north" in page.text
 
     more = Fleet().ship(straight((0, 0), (3000, 0)), mmsi=244_000_099).write(robot.work / "more.csv")
