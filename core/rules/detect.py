@@ -14,7 +14,7 @@ _SAME_EVENT_S = 120  # the model's windows place an event no better than this
 
 def find_events(scene: Scene) -> list[Event]:
     """What the rules find, in order of time."""
-    kinds = scene.zone.rules.kinds if scene.binding.any() else []
+    kinds = scene.zone.rules.kinds if scene.liable.any() else []
     return _in_order([event for kind in kinds for event in engine_module(kind.module).detect(scene)])
 
 

@@ -102,10 +102,8 @@ def _detector(choice: str, path: Path | None) -> Callable[[Scene], list[Event]]:
     model = load_model(path)
 
     def detect(scene: Scene) -> list[Event]:
-        if not scene.binding.any():
-            return []
         found = find_events(scene) if choice == "both" else []
-        scores, seen = judge(model, scene, found)
+        scores, seen = judge(model, scene, found) if found or scene.binding.any() else ([], [])
         return combine(found, scores, as_candidates(scene, seen))
 
     return detect

@@ -40,5 +40,5 @@ class Waters(Fleet):
 
     def transits(self, **options):
         scene = self.scene(**options)
-        layers = Findings(scene, find_events(scene), Scope(), 0, 0).layers(repeat(None))
+        layers = Findings(scene, find_events(scene), Scope(), None, 0).layers(repeat(None))
         return layers["transits"].rows()

@@ -23,7 +23,9 @@ def test_an_overspeed_carries_its_evidence():
     (event,) = Waters().sail("a", BURST).events()
     assert (event.kind, event.value, event.limit, event.n_fixes, event.derived) == ("overspeed", 12, 10, 12, False)
     assert (event.start_s - NOON, event.end_s - NOON) == (200, 310)
-    assert event.why == "Above the upbound limit of 10 kn for 110 s, at up to 12 kn (12 fixes, speed as reported)."
+    assert event.why == (
+        "Above the upbound limit of 10 kn for 110 s (12 fixes). It reported 12 kn or more at two fixes in a row."
+    )
 
 
 def test_limits_go_by_direction_and_a_crossing_ship_has_the_higher():
@@ -205,7 +207,7 @@ def test_a_pass_while_one_ship_is_unheard_needs_a_steady_speed_either_side():
         return waters.events(no_passing=True)
 
     (event,) = silenced(5)
-    assert "an estimate" in event.why
+    assert event.value_low < event.value - 40 and event.value + 40 < event.value_high
     assert silenced(6.5) == []
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from fleet import sealane
+from fleet import rows_of, sealane
 from rules import seine
 
 from sealane.core.base.study import Study
@@ -50,8 +50,31 @@ def test_overspeeds_on_the_seine_match_a_plain_count(vernon, real_data, tmp_path
 
 def test_planted_events_are_found_and_near_misses_are_not():
     total = Agreement()
-    for seed in range(16):
-        sim = simulate(seed, waters="harbour" if seed % 4 == 3 else "river")
+    for seed in range(24):
+        sim = simulate(seed, waters=["river", "river", "river", "harbour", "lane", "closed"][seed % 6], rounds=3)
         total += match(find_events(scene_of(sim.tracks, Zone(sim.polygon, Rules(**sim.rules)))), sim.truth)
     assert total.false == ()
     assert all(total.of(kind).recall >= 0.95 for kind in KINDS) and total.recall >= 0.98
+
+
+@pytest.mark.parametrize(
+    ("scene", "counted", "candidates", "transits"),
+    [
+        ("minutes-only", 0, 0, 6),
+        ("bad-fixes-speed", 0, 0, 9),
+        ("ferry-90s-call", 0, 0, 1),
+        ("short-zone", 4, 1, 5),
+        ("anchor-swing", 0, 0, 0),
+        ("unknown-zone-field", 1, 0, 1),
+    ],
+)
+def test_the_scenes_give_their_right_answers(real_data, tmp_path, scene, counted, candidates, transits):
+    folder, result = real_data.parent / "cases" / "scenes" / scene, tmp_path / "found.gpkg"
+    sealane("voyages", folder / "ais.csv", "-o", tmp_path / "study")
+    sealane("violations", tmp_path / "study", "--zones", folder / "zones.geojson", "-o", result)
+    counts = [row["counts"] for row in rows_of(result, "violations")]
+    assert (counts.count(True), counts.count(False), len(rows_of(result, "transits"))) == (
+        counted,
+        candidates,
+        transits,
+    )

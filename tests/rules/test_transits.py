@@ -94,7 +94,7 @@ def test_limits_by_direction_are_not_judged_without_one():
         (({"ship_type": "cargo", "length_m": 19.7}), ("not_judged", "below the minimum length", None)),
         (({"ship_type": "cargo", "length_m": None}), ("not_judged", "ship length unknown", None)),
         (({"ship_type": "pilot", "length_m": 30}), ("not_judged", "exempt type", None)),
-        (({"ship_type": "unknown", "length_m": 30}), ("not_judged", "ship type unknown", None)),
+        (({"ship_type": "unknown", "length_m": 30}), ("complete", None, False)),
     ],
 )
 def test_length_and_type_decide_whom_the_rules_bind(ship, expected):
@@ -154,3 +154,9 @@ def test_the_model_scores_the_rules_events_and_adds_only_what_is_new():
     ]
     combined = [(event.mmsi, event.detector, event.score) for event in combine(found, [0.9, 0.2], seen)]
     assert combined == [("a", "both", 0.9), ("c", "rules", 0.2), ("d", "model", None)]
+
+
+def test_a_ship_of_unknown_type_is_marked_where_some_types_are_exempt():
+    marked, plain = (speeder().events(max_kn=10, exempt=exempt)[0] for exempt in (("pilot",), ()))
+    assert (marked.type_unknown, plain.type_unknown) == (True, False)
+    assert marked.why == f"{plain.why} The ship's type is unknown, so it may be exempt."

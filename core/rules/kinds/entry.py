@@ -30,16 +30,16 @@ def detect(scene: Scene) -> list[Event]:
 def _seen(scene: Scene, inside: np.ndarray) -> Event | None:
     tracks, fixes, run = scene.tracks, slice(inside[0], inside[-1] + 1), scene.run_of(inside[0])
     depth_m = scene.edge.distance_m(tracks.lon[inside], tracks.lat[inside])
-    sure = int((depth_m > slack_m(tracks, fixes)).sum())
-    if not sure or np.ptp(tracks.time_s[fixes]) < (scene.zone.rules.min_dur_s or 0):
+    sure = inside[depth_m > slack_m(tracks, fixes)]
+    if len(sure) == 0 or np.ptp(tracks.time_s[fixes]) < (scene.zone.rules.min_dur_s or 0):
         return None
     doubt = ""
-    if sure < _FEWEST_FIXES:
+    if len(sure) < _FEWEST_FIXES:
         # Without those fixes the ship must still have entered; else they must at least lie on its way.
-        before, after = max(fixes.start - 1, run.start), min(fixes.stop, run.stop - 1)
-        if not (before < fixes.start and after >= fixes.stop and _must_cross(scene, before, after)):
+        before, after = max(sure[0] - 1, run.start), min(sure[-1] + 1, run.stop - 1)
+        if not (before < sure[0] and after > sure[-1] and _must_cross(scene, before, after)):
             doubt = "unproved"
-            if len(inside) < _FEWEST_FIXES and _is_spike(scene, before, after):
+            if _is_spike(scene, before, after):
                 return None
     fix, metres = int(inside[depth_m.argmax()]), round(depth_m.max())
     words = {"metres": metres, "at": scene.time_of(fix), "time": scene.duration_of(fixes), "n": len(tracks.lon[fixes])}

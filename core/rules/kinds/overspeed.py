@@ -6,8 +6,7 @@ import numpy as np
 
 from ...base.words import say
 from ...geo.geodesy import knots, magnitude
-from ...tracks.certainty import made_good_kn, rounding_s
-from ...tracks.cuts import edge_of, find_cuts
+from ...tracks.certainty import made_good_kn, rounding_s, slack_s
 from ...tracks.motion import ROUNDED_WINDOW_S, WINDOW_S
 from ...tracks.ranges import chains
 from ..events import Event
@@ -21,17 +20,16 @@ _HELD = say("It reported {value:g} kn or more at two fixes in a row.")
 
 
 def detect(scene: Scene) -> list[Event]:
-    limit, events, found = _limit(scene), [], np.zeros(len(scene.xyz), bool)
+    limit, events = _limit(scene), []
     seen = scene.observed | (scene.legs.knots > scene.posted_kn)
-    for fixes, sure_s in limit.episodes(limit.excess() + np.where(scene.inside, 0, np.nan), seen, scene.min_duration_s):
-        is_derived = scene.tracks.derived[fixes].any()
-        if event := _event(limit, fixes, sure_s >= max(scene.min_duration_s, is_derived * (WINDOW_S - 1e-3))):
+    quick = [] if scene.zone.rules.min_dur_s is not None else list(_quick_passages(limit, seen))
+    found, is_whole = np.zeros(len(seen), bool), {fixes.start: is_shown for fixes, is_shown in quick}
+    for fixes, sure_s in limit.episodes(np.where(scene.inside, limit.excess(), np.nan), seen, scene.min_duration_s):
+        least_s = max(scene.min_duration_s, WINDOW_S * scene.tracks.derived[fixes].any())
+        if event := _event(limit, fixes, sure_s >= least_s or is_whole.get(fixes.start, False)):
             events.append(event)
             found[fixes] = True
-    if scene.zone.rules.min_dur_s is None:
-        quick = (_event(limit, *passage) for passage in _quick_passages(limit, seen) if not found[passage[0]].any())
-        events += filter(None, quick)
-    return events
+    return events + list(filter(None, (_event(limit, *passage) for passage in quick if not found[passage[0]].any())))
 
 
 def limits(scene: Scene) -> np.ndarray:
@@ -57,7 +55,7 @@ def _limit(scene: Scene) -> Limit:
 
 
 def _quick_passages(limit: Limit, seen: np.ndarray) -> Iterator[tuple[slice, bool]]:
-    """Of ships that are too fast from before the zone until after it, and whether two fixes inside show that."""
+    """Of ships that are too fast from before the zone until after it, and whether more than one fix inside shows it."""
     scene = limit.scene
     past, through = limit.is_past(limit.excess()), np.zeros(len(seen), bool)
     for fixes, sure_s in limit.episodes(limit.excess(), seen, scene.min_duration_s):
@@ -66,16 +64,13 @@ def _quick_passages(limit: Limit, seen: np.ndarray) -> Iterator[tuple[slice, boo
     for start, stop in zip(*chains(scene.inside, through), strict=True):
         if through[start - 1] and through[stop - 1]:
             yield (slice(start, stop), True) if stop - start > 1 else (slice(start - 1, stop + 1), False)
-    unheard = through & scene.observed & ~scene.inside & ~np.roll(scene.inside, -1)
-    for leg in np.unique(find_cuts(scene.tracks, unheard, edge_of(scene.zone.area)).leg) if unheard.any() else ():
-        yield slice(leg, leg + 2), False
 
 
 def _event(limit: Limit, fixes: slice, is_long: bool) -> Event | None:
     """One that is not `is_long` enough to be sure of is a candidate at best."""
     scene = limit.scene
     inside = fixes.start + np.flatnonzero(scene.binding[fixes])
-    fix = limit.worst_fix(slice(inside[0], inside[-1] + 1) if len(inside) else fixes)
+    fix = limit.worst_fix(slice(inside[0], inside[-1] + 1))
     limit_kn = float(limit.knots[fix])
     if not scene.tracks.derived[fixes].any():
         made_good = knots(scene.legs.metres[fixes][:-1].sum(), np.ptp(scene.tracks.time_s[fixes]))
@@ -87,21 +82,25 @@ def _event(limit: Limit, fixes: slice, is_long: bool) -> Event | None:
     if np.median(leg_kn[stretch.first : stretch.last]) < _AGREEMENT * stretch.speed:
         return None
     is_long &= (leg_kn[max(stretch.first - 1, run.start) : stretch.last + 1] > limit_kn).sum() > 1
-    if is_long and limit.proves(stretch, limit_kn) and not _rests_on_two_fixes(limit, stretch, limit_kn):
+    is_timed = np.ptp(scene.tracks.time_s[[stretch.first, stretch.last]]) > slack_s(scene.tracks, fixes)
+    if is_long and is_timed and limit.proves(stretch, limit_kn) and not _rests_on_two_fixes(limit, stretch, limit_kn):
         return limit.event(fixes, fix, stretch)
-    return limit.event(fixes, fix, stretch, "unproved") if _is_likely(limit, stretch, limit_kn) else None
+    if not limit.is_past(stretch.speed - limit_kn) or not (wide := _wider_proof(limit, stretch, limit_kn)):
+        return None
+    if rounding_s(scene.tracks, fixes):  # only the longer one has a speed worth giving
+        fixes, stretch = slice(min(fixes.start, wide.first), max(fixes.stop, wide.last + 1)), wide
+    return limit.event(fixes, fix, stretch, "unproved")
 
 
-def _is_likely(limit: Limit, stretch: Stretch, limit_kn: float) -> bool:
-    """With the fixes before or after it, the ship is surely too fast, and not for two bad positions."""
+def _wider_proof(limit: Limit, stretch: Stretch, limit_kn: float) -> Stretch | None:
+    """With the fixes before or after it, if the ship is then surely too fast, and not for two bad positions."""
     scene, time_s = limit.scene, limit.scene.tracks.time_s
-    more_s = ROUNDED_WINDOW_S / 2 if rounding_s(scene.tracks, slice(stretch.first, stretch.last + 1)) else WINDOW_S / 2
+    off_s = rounding_s(scene.tracks, slice(stretch.first, stretch.last + 1))
+    more_s = (ROUNDED_WINDOW_S if off_s else WINDOW_S) / 2
     wide = scene.spanning(stretch.first, time_s[stretch.first] - more_s, time_s[stretch.last] + more_s)
     ends = (wide.start, wide.stop - 1), (wide.start, stretch.last), (stretch.first, wide.stop - 1)
-    wider = (Stretch(a, b, *made_good_kn(scene.legs, a, b)) for a, b in ends)
-    return bool(limit.is_past(stretch.speed - limit_kn)) and any(
-        one.low > limit_kn and not _rests_on_two_fixes(limit, one, limit_kn) for one in wider
-    )
+    wider = (Stretch(a, b, *made_good_kn(scene.legs, a, b)) for a, b in ends if time_s[b] - time_s[a] > 1.5 * off_s)
+    return next((one for one in wider if one.low > limit_kn and not _rests_on_two_fixes(limit, one, limit_kn)), None)
 
 
 def _rests_on_two_fixes(limit: Limit, stretch: Stretch, limit_kn: float) -> bool:

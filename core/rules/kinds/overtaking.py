@@ -108,8 +108,10 @@ def _event(
     unsure_m = max(*off_m, 0) + shift_m if max(*off_m, shift_m) > GPS_M else 0.0
     if not is_clear(unsure_m / 2):
         return None
-    closest_m, closest_s = closest_approach(*(one[ship] for ship in both for one in (tracks.time_s, scene.xyz)))
-    strays_m = [float(stray_m(scene.legs, place_at(tracks, ship, [closest_s]))[0]) for ship in both]
+    every = np.r_[fixes, others]
+    spans = [scene.spanning(ship.start, tracks.time_s[every].min(), tracks.time_s[every].max()) for ship in both]
+    closest_m, closest_s = closest_approach(*(one[ship] for ship in spans for one in (tracks.time_s, scene.xyz)))
+    strays_m = [float(stray_m(scene.legs, place_at(tracks, ship, [closest_s]))[0]) for ship in spans]
     within_m = math.hypot(*strays_m) + GPS_M + max(off_m)
     closest, low, high = round(closest_m), math.floor(max(closest_m - within_m, 0)), math.ceil(closest_m + within_m)
     # Where the pass took place is as unsure as when, and that is between the moments at which the order is seen.
@@ -134,7 +136,7 @@ def _event(
         low=low,
         high=high,
     )
-    abeam, every = scene.spanning(fixes.start, pass_s, pass_s), np.r_[fixes, others]
+    abeam = scene.spanning(fixes.start, pass_s, pass_s)
     more = {"other_mmsi": other_mmsi, "n_fixes": len(every), "derived": bool(tracks.derived[every].any())}
     more |= {"start_s": start_s, "end_s": end_s, "value_low": low, "value_high": high}
     fix = abeam.start + int(np.argmax(scene.binding[abeam]))

@@ -8,7 +8,7 @@ import shapely
 from ...base.words import say
 from ...geo.distances import gap
 from ...geo.geodesy import KNOT_MS, bearing_deg, magnitude, wrap_deg
-from ...tracks.certainty import GPS_M, slack_m, slack_s
+from ...tracks.certainty import GPS_M, made_good_kn, slack_m, slack_s
 from ...tracks.legs import CALL_HIDDEN_S, SPARSE_S, UNHEARD_S
 from ...tracks.rests import BANK_M, CALL_S, DOCK_M, STOPPED_KN, UNDER_WAY_KN
 from ..events import Event
@@ -127,8 +127,11 @@ def _event(scene: Scene, turn: Turn) -> Event | None:
     berthing = _moors_near(scene, fixes, apex)
     # A boat that drifts with the tide and then runs back may not have turned about, and one that only drifts has not.
     time_s = tracks.time_s
-    ways = (time_s[come] - _GATHERING_S, time_s[begin]), (time_s[end], time_s[go] + _GATHERING_S)
-    steered = sum(np.fmax.reduce(_speeds(scene, scene.spanning(apex, *way))) >= UNDER_WAY_KN for way in ways)
+    beyond = (time_s[come] - _GATHERING_S, time_s[come]), (time_s[go], time_s[go] + _GATHERING_S)
+    steered = sum(
+        max(made_good_kn(scene.legs, *run)[1], *np.nan_to_num(scene.speed[scene.spanning(apex, *way)])) >= UNDER_WAY_KN
+        for run, way in zip(((come, begin), (end, go)), beyond, strict=True)
+    )
     if not (steered or berthing):
         return None
     why = say(
