@@ -22,7 +22,8 @@ _TIGHT_M = 150.0  # no navigable bend is this narrow, so the speed need not fall
 _OPEN_M = 400.0
 _STRAIGHT_REACH_DEG = 45.0
 _SLOWING = 0.7
-_APPROACH_S, _GATHERING_S = 300.0, 120.0
+_APPROACH_S = 300.0
+_WANDERING_S = 600.0  # a ship that takes longer to come round may be doing something else
 _BERTHING_M = 1500.0
 
 
@@ -121,17 +122,13 @@ def _event(scene: Scene, turn: Turn) -> Event | None:
         shown = say(_COURSES, before=inward, after=outward, **times)
         off_m = slack_m(tracks, slice(come, go + 1)) - GPS_M
         off_deg = sum(np.degrees(off_m / gap(scene.xyz, a, scene.xyz, b)) for a, b in ((come, begin), (end, go)))
-    if angle - off_deg < 90 or _has_jump(scene, slice(come, go + 1)):
+    if angle - off_deg < 90 or _has_jump(scene, scene.spanning(apex, *tracks.time_s[[come, go]] + [-1, 1])):
         return None
     fixes = _fixes_of(scene, turn)
     berthing = _moors_near(scene, fixes, apex)
     # A boat that drifts with the tide and then runs back may not have turned about, and one that only drifts has not.
-    time_s = tracks.time_s
-    beyond = (time_s[come] - _GATHERING_S, time_s[come]), (time_s[go], time_s[go] + _GATHERING_S)
-    steered = sum(
-        max(made_good_kn(scene.legs, *run)[1], *np.nan_to_num(scene.speed[scene.spanning(apex, *way)])) >= UNDER_WAY_KN
-        for run, way in zip(((come, begin), (end, go)), beyond, strict=True)
-    )
+    runs = (come, begin, come), (end, go, go)
+    steered = sum(np.fmax(made_good_kn(scene.legs, a, b)[1], scene.speed[far]) >= UNDER_WAY_KN for a, b, far in runs)
     if not (steered or berthing):
         return None
     why = say(
@@ -141,7 +138,12 @@ def _event(scene: Scene, turn: Turn) -> Event | None:
         berth=say("; the ship was going to or from a berth") if berthing else "",
         shown=shown,
     )
-    is_unproved = steered < 2 or _may_have_called(scene, turn) or (angle - off_deg < limit and off_deg > _COARSE_DEG)
+    is_unproved = (
+        steered < 2
+        or np.ptp(tracks.time_s[fixes]) > _WANDERING_S
+        or _may_have_called(scene, turn)
+        or (angle - off_deg < limit and off_deg > _COARSE_DEG)
+    )
     doubt = "berthing" if berthing else "unproved" if is_unproved else ""
     return scene.event("u_turn", fixes, apex, angle, limit, why, berthing=berthing, doubt=doubt)
 
