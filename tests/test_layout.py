@@ -20,6 +20,7 @@ CONTRACTS = {
     "run",
     "find",
     "detect",
+    "possible",
     "measure",
     "limits",
     "section",

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy.spatial import KDTree
 
-from ..base.clock import Period, duration_text, find_zone, seconds_between, time_of_day
+from ..base.clock import DAY_S, Period, duration_text, find_zone, seconds_between, time_of_day, utc_text
 from ..base.vessels import UNKNOWN_VESSEL, Vessel
 from ..base.words import Text, joined, say
 from ..geo.area import Edge
@@ -146,8 +146,10 @@ class Scene:
         first, last = int(time_s.searchsorted(start_s, "right")) - 1, int(time_s.searchsorted(end_s))
         return slice(run.start + max(first, 0), min(run.start + last + 1, run.stop))
 
-    def time_of(self, fix: int) -> str:
-        return time_of_day(self.tracks.time_s[fix])
+    def time_of(self, fix: int, among: slice = np.s_[:1]) -> str:
+        """With its date, if the fixes that it is `among` take a day or more."""
+        time_s = self.tracks.time_s
+        return utc_text(time_s[fix], with_seconds=True) if np.ptp(time_s[among]) >= DAY_S else time_of_day(time_s[fix])
 
     def duration_of(self, fixes: slice) -> Text:
         return duration_text(seconds_between(*self.tracks.time_s[[fixes.start, fixes.stop - 1]]))

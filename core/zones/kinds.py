@@ -38,9 +38,9 @@ _KINDS = [
         "speed",
         "rules.kinds.overspeed",
         [
-            ZoneField("max_kn", "Speed limit (kn)", MAXIMUM, "at most {value:.3g} kn"),
-            ZoneField("max_up_kn", "Upbound at most (kn)", MAXIMUM, "upbound at most {value:.3g} kn", True),
-            ZoneField("max_dn_kn", "Downbound at most (kn)", MAXIMUM, "downbound at most {value:.3g} kn", True),
+            ZoneField("max_kn", "Speed limit (kn)", MAXIMUM, "at most {value:g} kn"),
+            ZoneField("max_up_kn", "Upbound at most (kn)", MAXIMUM, "upbound at most {value:g} kn", True),
+            ZoneField("max_dn_kn", "Downbound at most (kn)", MAXIMUM, "downbound at most {value:g} kn", True),
         ],
     ),
     Kind(
@@ -52,8 +52,8 @@ _KINDS = [
         "speed",
         "rules.kinds.underspeed",
         [
-            ZoneField("min_up_kn", "Upbound at least (kn)", MINIMUM, "upbound at least {value:.3g} kn", True),
-            ZoneField("min_dn_kn", "Downbound at least (kn)", MINIMUM, "downbound at least {value:.3g} kn", True),
+            ZoneField("min_up_kn", "Upbound at least (kn)", MINIMUM, "upbound at least {value:g} kn", True),
+            ZoneField("min_dn_kn", "Downbound at least (kn)", MINIMUM, "downbound at least {value:g} kn", True),
         ],
     ),
     Kind(
@@ -86,7 +86,7 @@ _KINDS = [
         (PINK, "star", 4.6),
         "course",
         "rules.kinds.wrong_way",
-        [ZoneField("lane_deg", "Traffic flows towards (°)", BEARING, "traffic flows towards {value:g}°")],
+        [ZoneField("lane_deg", "Traffic flows towards (°)", BEARING, "traffic flows towards {value:03g}°")],
     ),
     Kind(
         "entry",

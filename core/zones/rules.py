@@ -124,14 +124,19 @@ class Rules(SimpleNamespace):
         """Whether a ship is judged only because its type is unknown."""
         return bool(self.exempt) and ship["ship_type"] == "unknown" and not self.excuse(ship)
 
-    def describe(self) -> str:
+    def phrase(self, one: ZoneField) -> str:
+        """A number has the digits that an event's sentence gives it."""
         words = {
             "end_day": self.end_day,
             "exempt": ", ".join(SHIP_TYPES[key].lower() for key in self.exempt),
             "exempt_ids": len(self.exempt_ids),
             "unread": ", ".join(self.unread),
         }
-        phrases = [one.phrase.format(value=getattr(self, one.name), **words) for one in ZONE_FIELDS if self.sets(one)]
+        value = getattr(self, one.name)
+        return one.phrase.format(value=round(value, 2) if isinstance(value, float) else value, **words)
+
+    def describe(self) -> str:
+        phrases = (self.phrase(one) for one in ZONE_FIELDS if self.sets(one))
         return "berth area" if self.berth else "; ".join(filter(None, phrases)) or "no rules"
 
     def as_fields(self) -> dict[str, Any]:

@@ -195,13 +195,9 @@ def _overtaking(sheet, own, named):
     figures = [_number(one) for one in re.findall(r"[\d,]+ m", sheet.facts["Closest distance"])]
     assert [float(one) for one in re.findall(r"(?:estimated at|least|most) (\d+)", sheet.sentence)] == figures
     assert re.search(r"astern of (\d+)", sheet.sentence)[1] in sheet.facts["Ship overtaken"]
-    if spans := re.search(r"show (.*?) kn against (.*?) kn", sheet.sentence):
-        for span, table in zip(spans.groups(), sheet.tables, strict=True):
-            speeds, stated = [_speed(row) for row in _own(table)], span.split(" to ")
-            assert (min(speeds), max(speeds)) == (float(stated[0]), float(stated[-1]))
     at_s = 43_200 - _between(re.search(CLOCK, sheet.facts["Closest distance"])[1], "12:00:00")
     places = []
-    for rows in map(_own, sheet.tables):
+    for rows in ([row for row in table if row["Fix"] != "…"] for table in sheet.tables):
         time_s = [43_200 - _between(row["UTC"], "12:00:00") - at_s for row in rows]
         time_s = (np.array(time_s) + 43_200) % 86_400 - 43_200
         places += [np.interp(np.linspace(0, 1, 11), time_s, axis) for axis in np.transpose([_place(r) for r in rows])]

@@ -98,9 +98,6 @@ class Reader:
     def overtaking(self):
         event, ships = self.event, (self.ship, self.others[0])
         self.left = self.left.replace(event["other_mmsi"], "")
-        for ship in ships:
-            ((low, high),) = self.take(rf"{NUMBER}(?: to {NUMBER})? kn")
-            assert (low, high or low) == (np.nanmin(ship.speed[ship.during]), np.nanmax(ship.speed[ship.during]))
         ((closest, low, high),) = self.take(rf"estimated at {NUMBER} m\D+{NUMBER}\D+{NUMBER}")
         starts_s, ends_s = zip(*(ship.time_s[ship.during][[0, -1]] for ship in ships), strict=True)
         first_s, last_s = (

@@ -38,7 +38,7 @@ def _event(scene: Scene, whole: slice, bound: np.ndarray) -> Event | None:
         time=scene.duration_of(fixes),
         n=fixes.stop - fixes.start,
         metres=metres,
-        at=scene.time_of(fix),
+        at=scene.time_of(fix, fixes),
     )
     signs = [say("It swung as a ship at anchor does.")] * stay.swings
     signs += [say("It reported that it was at anchor.")] * (stay.status == AT_ANCHOR)

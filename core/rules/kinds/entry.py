@@ -42,7 +42,12 @@ def _seen(scene: Scene, inside: np.ndarray) -> Event | None:
             if _is_spike(scene, before, after):
                 return None
     fix, metres = int(inside[depth_m.argmax()]), round(depth_m.max())
-    words = {"metres": metres, "at": scene.time_of(fix), "time": scene.duration_of(fixes), "n": len(tracks.lon[fixes])}
+    words = {
+        "metres": metres,
+        "at": scene.time_of(fix, fixes),
+        "time": scene.duration_of(fixes),
+        "n": len(tracks.lon[fixes]),
+    }
     if len(inside) > 1:
         why = say("In the closed area for {time} ({n} fixes). At {at} UTC it was {metres:,} m from the edge.", **words)
     else:

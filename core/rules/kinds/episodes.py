@@ -124,4 +124,7 @@ class Limit:
             time = say("for {part} out of {whole} ({n} fixes)", part=duration_text(past_s), **whole)
         else:
             time = say("at some time within {whole} ({n} fixes)", **whole)
-        return say(self.past, way=joined([WAYS[way], ""], " ") if named else "", limit=limit, time=time)
+        said = say(self.past, way=joined([WAYS[way], ""], " ") if named else "", limit=limit, time=time)
+        return (
+            said if scene.inside[fixes].all() else joined([said, say("Part of that time was outside the zone.")], " ")
+        )

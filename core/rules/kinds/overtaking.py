@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from ...base.clock import duration_text, seconds_between
-from ...base.words import Text, say
+from ...base.words import say
 from ...geo.geodesy import KNOT_MS
 from ...tracks.certainty import GPS_M, rounding_s, slack_m, stray_m
 from ...tracks.legs import CALL_HIDDEN_S, UNHEARD_S, is_observed
@@ -96,10 +96,9 @@ def _event(
     if mmsi == other_mmsi or not _binds(scene, fixes, [pass_s]) or _is_docking(scene, others, start_s, pass_s, end_s):
         return None
     # Times without seconds may put a ship a minute's run ahead of where it was.
-    speeds = [scene.speed[ship][np.isfinite(scene.speed[ship])] for ship in both]
     off_m = [slack_m(tracks, ship) - GPS_M for ship in both]
     off_s = max(rounding_s(tracks, ship) for ship in both)
-    shift_m = max(rounding_s(tracks, ship) * KNOT_MS * one.max() for ship, one in zip(both, speeds, strict=True))
+    shift_m = max(rounding_s(tracks, ship) * KNOT_MS * np.fmax.reduce(scene.speed[ship]) for ship in both)
 
     def is_clear(more_m: float) -> bool:
         margins = settings.clear_m + more_m, settings.under_way_kn
@@ -125,13 +124,10 @@ def _event(
         and not any(_is_unheard(scene, ship, pass_s) for ship in both)
     )
     why = say(
-        "Came from astern of {other} and drew ahead within {time}, where overtaking is forbidden. Its fixes show "
-        "{speeds} against {other_speeds}. Between fixes, the closest distance is estimated at {closest} m, "
-        "at the least {low} and at the most {high}.",
+        "Came from astern of {other} and drew ahead within {time}, where overtaking is forbidden. Between fixes, "
+        "the closest distance is estimated at {closest} m, at the least {low} and at the most {high}.",
         other=other_mmsi,
         time=duration_text(seconds_between(start_s, end_s)),
-        speeds=_speeds(speeds[0]),
-        other_speeds=_speeds(speeds[1]),
         closest=closest,
         low=low,
         high=high,
@@ -143,11 +139,6 @@ def _event(
     return scene.event(
         "overtaking", fixes, fix, closest, settings.abeam_m, why, doubt="unproved" * (not is_proved), **more
     )
-
-
-def _speeds(speeds: np.ndarray) -> Text:
-    low, high = (round(float(one), 1) for one in (speeds.min(), speeds.max()))
-    return say("{low:g} to {high:g} kn", low=low, high=high) if low < high else say("{speed:g} kn", speed=low)
 
 
 def _binds(scene: Scene, fixes: slice, times_s: list[float]) -> bool:

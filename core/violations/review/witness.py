@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from typing import TypedDict
 
-from ...base.clock import DAY_S
+from ...base.clock import utc_text
 from ...base.outcome import Plot
 from ...base.words import say
 from ...geo.dateline import near
@@ -29,9 +29,10 @@ class Witness(TypedDict, total=False):
 
 
 def fixes_named(why: str, time_s: list[float]) -> list[int]:
-    """The fixes whose times of day a sentence gives."""
-    named = {3600 * int(h) + 60 * int(m) + int(s) for h, m, s in re.findall(r"(\d\d):(\d\d):(\d\d)", why)}
-    return [fix for fix, one in enumerate(time_s) if int(round(one, 3)) % DAY_S in named] if named else []
+    """The fixes whose times a sentence gives. It gives the date too where an event takes over a day."""
+    named = {date + clock for date, clock in re.findall(r"(\d{4}-\d\d-\d\d )?(\d\d:\d\d:\d\d)", why)}
+    written = (utc_text(one, with_seconds=True) for one in time_s) if named else ()
+    return [fix for fix, text in enumerate(written) if text in named or text[11:] in named]
 
 
 def position_at(ship: Witness, time_s: float) -> tuple[float, float]:

@@ -128,14 +128,20 @@ class Episode:
     @cached_property
     def closest_s(self) -> float | None:
         """When two ships were nearest each other."""
-        spans = [one[party.during] for party in self.parties for one in (party.tracks.time_s, party.legs.xyz)]
+        spans = [one[self._shared(party)] for party in self.parties for one in (party.tracks.time_s, party.legs.xyz)]
         return float(closest_approach(*spans)[1]) if len(self.parties) > 1 else None
+
+    def _shared(self, party: Party) -> slice:
+        """Its fixes that span those of every ship in the event. Version 0.1.0 measured between the event's own."""
+        ends_s = [one.tracks.time_s[end] for one in self.parties for end in (one.during.start, one.during.stop - 1)]
+        return party.during if self.is_released else _spanning(party.tracks.time_s, min(ends_s), max(ends_s))
 
     def listed(self, party: Party) -> slice:
         """All the fixes that a figure rests on, and at least one to either side of the event."""
         tracks, legs, during = party.tracks, party.legs, party.during
         own = [during.start, during.stop - 1, *(self.cited if party is self.ship else ())]
-        first, last = min(*own, during.start - 1), max(*own, during.stop)
+        shared = self._shared(party)
+        first, last = min(*own, during.start - 1, shared.start), max(*own, during.stop, shared.stop - 1)
         if tracks.derived[during].any():
             reach_s = ROUNDED_WINDOW_S / 2 if rounding_s(tracks, during) else WINDOW_S
             wide = _spanning(

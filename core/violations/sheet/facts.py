@@ -13,7 +13,6 @@ from ...geo.geodesy import knots
 from ...rules.events import DOUBTS
 from ...tracks.certainty import slack_m, slack_s
 from ...tracks.legs import CALL_HIDDEN_S
-from ...zones.fields import ZoneField
 from ...zones.rules import Rules
 from ..layout import DETECTORS
 from ..review.tally import EventRow
@@ -93,7 +92,7 @@ def rule_facts(episode: Episode) -> Facts:
     exempt = [SHIP_TYPES[key].lower() for key in rules.exempt]
     exempt += [f"ships listed by MMSI ({len(rules.exempt_ids):,})"] * bool(rules.exempt_ids)
     tolerance_kn = settings.tolerance_kn if rules.tol_kn is None else rules.tol_kn
-    rule = "; ".join(_rule(rules, one) for one in kind.fields if rules.sets(one))
+    rule = "; ".join(rules.phrase(one) or one.label for one in kind.fields if rules.sets(one))
     is_directed = rules.up_bearing is not None and any(one.directed and rules.sets(one) for one in kind.fields)
     stated = {
         "Zone": rules.name,
@@ -204,17 +203,6 @@ def _first_wording(episode: Episode) -> str:
 
 def _is_restated(episode: Episode) -> bool:
     return episode.is_released and episode.row["detector"] != "model"
-
-
-def _rule(rules: Rules, field: ZoneField) -> str:
-    """With the digits that the sentence gives it."""
-    value = getattr(rules, field.name)
-    words = (
-        field.phrase.replace(":.3g}", ":g}")
-        .replace(":g}°", ":03g}°")
-        .format(value=round(value, 2) if isinstance(value, float) else value)
-    )
-    return words or field.label
 
 
 def _season(rules: Rules) -> str:
