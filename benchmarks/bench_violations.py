@@ -20,7 +20,8 @@ from sealane.core.zones.reading import Zone
 from sealane.core.zones.rules import Rules
 
 FOLDER = WORK / "violations"
-SEEDS = range(1000, 1120)  # none was used while the rules were written
+SEEDS = range(1000, 1180)  # none was used while the rules were written
+WATERS = "river", "river", "river", "harbour", "lane", "closed"
 MOVES = ((77, (-70.0, 62.0)), (200, (179.99, -35.0)))
 HARBOUR = {"name": "Harbour", "up_bearing": 20, "min_up_kn": 2, "max_up_kn": 25, "max_dn_kn": 28}
 
@@ -45,7 +46,7 @@ def on_the_seine():
     listed = match(judged(folder / "zone.geojson"), seine.listed_events(folder))
     lowered = judged(seine.lowered_zone(folder, FOLDER / "lowered.geojson"))
     speeding = match(lowered, seine.counted_overspeeds(folder), slack_s=0).of("overspeed")
-    rows = [counts(about.words, listed.of(kind)) for kind, about in KINDS.items()]
+    rows = [counts(about.words, listed.of(kind)) for kind, about in list(KINDS.items())[:4]]
     rows.append(counts(f"Too fast, at {seine.UP_KN} kn up and {seine.DOWN_KN} kn down", speeding))
     table("Three days on the Seine", ["Kind", "In the reference", "Found", "Further", "Missed"], rows)
     differing = len(speeding.false + speeding.missed)
@@ -56,8 +57,9 @@ def on_the_seine():
 
 
 def found(seed, **heard):
-    sim = simulate(seed, waters="harbour" if seed % 4 == 3 else "river", **heard)
-    return find_events(scene_of(sim.tracks, Zone(sim.polygon, Rules(**sim.rules)))), sim.truth
+    sim = simulate(seed, waters=WATERS[seed % len(WATERS)], **heard)
+    events = find_events(scene_of(sim.tracks, Zone(sim.polygon, Rules(**sim.rules))))
+    return [event for event in events if event.doubt != "unproved"], sim.truth
 
 
 def simulated():
