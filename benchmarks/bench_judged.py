@@ -7,8 +7,8 @@ from collections import Counter
 
 import numpy as np
 from event_plots import draw_pages
-from fleet import rows_of
 from measure import DATA, ROOT, WORK, table
+from pyogrio import read_arrow
 
 from sealane.core.base.clock import seconds
 from sealane.core.base.scope import LegSettings
@@ -37,7 +37,10 @@ def detected(name):
     (ais, zones), result = WATERS[name], FOLDER / name / "violations.gpkg"
     execute(["voyages", str(ais), "-o", str(result.parent)])
     execute(["violations", str(result.parent), "--zones", str(zones), "-o", str(result)])
-    return [(result, row) for row in sorted(rows_of(result, "violations"), key=lambda row: row["event_id"])]
+    return [
+        (result, row)
+        for row in sorted(read_arrow(result, "violations")[1].to_pylist(), key=lambda row: row["event_id"])
+    ]
 
 
 def drawn(events):

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta, timezone
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
@@ -17,6 +17,7 @@ from ..geo.area import Edge
 from ..geo.dateline import near
 from ..geo.geodesy import wrap_deg
 from ..geo.land import Land
+from ..geo.nautical import nautical_zone
 from ..tracks.certainty import rounding_s
 from ..tracks.cuts import edge_of
 from ..tracks.legs import UNHEARD_S, Legs
@@ -245,8 +246,7 @@ def _in_season(zone: Zone, time_s: np.ndarray) -> np.ndarray:
     rules = zone.rules
     if not rules.start_day:
         return np.ones(len(time_s), bool)
-    nautical = timezone(timedelta(hours=round(float(wrap_deg(zone.area.centroid.x)) / 15)))
-    clock = find_zone(rules.timezone) if rules.timezone else nautical
+    clock = find_zone(rules.timezone or nautical_zone(zone.area.centroid.x))
     # Every time zone's midnight falls on a quarter of an hour.
     quarters, index = np.unique(time_s // 900, return_inverse=True)
     days = np.array([datetime.fromtimestamp(quarter * 900, clock).strftime("%m-%d") for quarter in quarters], str)

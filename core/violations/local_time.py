@@ -1,9 +1,9 @@
 """The time zone of each zone's waters, which a result keeps for the review and for files that give local time."""
 
 from ..base.progress import Progress
+from ..geo.nautical import nautical_zone
 from ..land.places import timezone_at
 from ..zones.reading import Zone
-from .review.nautical import nautical_zone
 
 
 def local_timezones(zones: list[Zone], progress: Progress) -> dict[str, str]:

@@ -17,11 +17,11 @@ from ...base.outcome import Table
 from ...base.results import query, read_record, select, studies_of
 from ...base.study import Study
 from ...base.words import say, unpacked
+from ...geo.nautical import nautical_zone
 from ...rules.events import Event
 from ...zones.kinds import KINDS, Kind
 from ...zones.rules import RULE_FIELDS, rules_from
 from ..layout import EVENTS, STATUSES, TRANSITS, VERDICT_FIELDS, VERDICTS, VIOLATIONS, ViolationsRecord
-from .nautical import nautical_zone
 from .tally import CHANGED, EventRow, breaches, charge_words, state_of, transit_fields, verdict_fields
 from .verdicts import Standing, Verdict, Verdicts
 from .witness import Witness

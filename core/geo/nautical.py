@@ -1,6 +1,6 @@
 """Local time on the open sea."""
 
-from ...geo.dateline import near
+from .dateline import near
 
 
 def nautical_zone(lon: float) -> str:
