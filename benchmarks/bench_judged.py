@@ -10,15 +10,21 @@ from event_plots import draw_pages
 from measure import DATA, ROOT, WORK, table
 from pyogrio import read_arrow
 
+from lessons import harbour, river
 from sealane.core.base.clock import seconds
 from sealane.core.base.scope import LegSettings
 from sealane.core.base.study import Study
 from sealane.core.cli import execute
+from sealane.core.rules.detect import find_events
+from sealane.core.rules.scene import scene_of
 from sealane.core.tracks.certainty import GPS_M, stray_m
 from sealane.core.tracks.legs import Legs
 from sealane.core.tracks.positions import between
 from sealane.core.tracks.table import concatenate, read_tracks
-from sealane.core.training.copies import keep
+from sealane.core.training.copies import crowded, keep, thinned
+from sealane.core.training.examples import with_tracks
+from sealane.core.zones.reading import Zone
+from sealane.core.zones.rules import Rules
 
 FOLDER, HERE, SAMPLE = WORK / "judged", ROOT / "benchmarks", ROOT / "resources" / "sample"
 WATERS = {
@@ -102,6 +108,28 @@ def strays():
     table("Fixes within the allowance of a chord", ["Waters", "Fixes", "Leg (s)", "Sideways", "In any direction"], rows)
 
 
+def ranges():
+    """Voyages are moved in time so that many pass. The distance from all fixes is the truth for a thinned copy."""
+    rng, rows = np.random.default_rng(0), []
+    for name, scene, interval_s, rounds in (
+        ("New York", harbour(FOLDER / "harbour"), 150, 1),
+        ("Seine", river(FOLDER / "river", DATA / "seine"), 180, 10),
+    ):
+        pairs = []
+        for _ in range(rounds):
+            dense = scene_of(crowded(scene.tracks, rng), Zone(scene.zone.area, Rules(no_passing=True)), land=scene.land)
+            true, sparse = find_events(dense), find_events(with_tracks(dense, thinned(dense.tracks, interval_s, rng)))
+            pairs += [
+                (one.value, (own.value_low, own.value_high)) for own in sparse for one in true if one.is_like(own)
+            ]
+        held, width_m = (
+            np.mean([low <= m <= high for m, (low, high) in pairs]),
+            np.median(np.diff([b for _, b in pairs])),
+        )
+        rows.append([name, interval_s, len(pairs), f"{held:.1%}", f"{width_m:.0f}"])
+    table("Ranges of the closest distance", ["Waters", "Thinned to (s)", "Passes", "Hold the truth", "Width (m)"], rows)
+
+
 if __name__ == "__main__":
     if not WATERS["Kattegat"][0].is_file():
         raise SystemExit(print(f"Skipping the judged events: they need the files in {DATA}."))
@@ -110,3 +138,4 @@ if __name__ == "__main__":
     drawn([one for events in found.values() for one in events])
     retained(found["New York"])
     strays()
+    ranges()
