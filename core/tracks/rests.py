@@ -10,6 +10,7 @@ scipy and numba are imported where they are used: loading them would slow the im
 """
 
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
@@ -30,7 +31,7 @@ _PASSAGE_M = 300.0  # less than this between two moorings is jitter
 _DERIVED_KN = 4.0  # more than the jitter of a berthed ship makes of a speed taken from positions
 _DIP_DEPTH, _DIP_LEGS, _FLIP_M = 3.0, 3, 100.0
 _FAST_KN, _FAST_DERIVED_KN = 0.15, 0.3  # a ship that is made fast reports 0.0 or 0.1 kn; one that swings drifts
-_FAST_SHARE, _SWINGING_DEG_S = 0.6, 0.2
+_FAST_SHARE, _SWINGING_DEG_S, _SWUNG_DEG = 0.6, 0.2, 60.0
 _LEARNT_DOCK_S, _LEARNT_DOCK_M = 480.0, 600.0  # longer than a swing on the spot takes. A change needs a new model.
 
 
@@ -108,10 +109,13 @@ class Calls:
         share = (count[stops] - count[starts]) / (stops - starts)
         before, after = starts - legs.observed[starts - 1], stops - 1 + legs.observed[stops - 1]
         at_most_s = tracks.time_s[after] - tracks.time_s[before]
-        kept = share >= _FAST_SHARE
+        # Between two sparse fixes, a ship at a dock does not come round.
+        has_swung = np.abs(wrap_deg(tracks.heading[stops - 1] - tracks.heading[starts])) > _SWUNG_DEG
+        kept = (share >= _FAST_SHARE) & ~(has_swung & sparse[starts] & (stops - starts <= 3))
         self._starts, self._stops, self._at_most_s = starts[kept], stops[kept], at_most_s[kept]
         self._seen_s = seen_s = tracks.time_s[self._stops - 1] - tracks.time_s[self._starts]
-        self._docks = KDTree(np.unique(np.round(legs.xyz[self._starts[seen_s >= CALL_S]], -1), axis=0))
+        docks, calls = np.unique(np.round(legs.xyz[self._starts[seen_s >= CALL_S]], -1), axis=0, return_counts=True)
+        self._docks = KDTree(np.vstack([docks, docks[calls > 1]]))
 
     def longest_s(self, firsts: np.ndarray, lasts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """How long a ship is seen to lie fast strictly between these fixes, and how long it may have."""
@@ -137,9 +141,9 @@ class Calls:
     def is_fast(self, fixes: np.ndarray) -> np.ndarray:
         return np.asarray(self._starts.searchsorted(fixes, "right") > self._stops.searchsorted(fixes, "right"))
 
-    def to_dock_m(self, fixes: np.ndarray) -> np.ndarray:
-        """How far these fixes are from the nearest place where any ship, at any time, has lain."""
-        return np.asarray(self._docks.query(self._xyz[fixes])[0])
+    def to_dock_m(self, fixes: np.ndarray, calls: Literal[1, 2] = 1) -> np.ndarray:
+        """How far these fixes are from where any ship, at any time, has lain: once, or at least twice."""
+        return np.asarray(self._docks.query(self._xyz[fixes], [calls])[0][:, 0])
 
 
 def _drift_kn(tracks: Tracks, speed: np.ndarray) -> np.ndarray:

@@ -65,7 +65,7 @@ def test_a_missing_or_newer_file_says_so(tmp_path, monkeypatch):
     with pytest.raises(UserError, match="There is no model file"):
         load_model(path)
     with monkeypatch.context() as patch:
-        patch.setattr(model_file, "FORMAT_VERSION", 2)
+        patch.setattr(model_file, "FORMAT_VERSION", model_file.FORMAT_VERSION + 1)
         save_model(model, path)
     with pytest.raises(UserError, match="newer Sealane"):
         load_model(path)

@@ -28,7 +28,7 @@ def play(robot):
     robot.run(robot.panel("ViolationsPanel").button)
     robot.picture("chinese-detect")
     robot.click_row((review := robot.panel("ReviewPanel")).table, 1)
-    assert "从 244000002 后方驶至其前方" in robot.text(review)
+    assert "从 244000002 的船尾方向驶至其前方" in robot.text(review)
     robot.picture("chinese-review")
     robot.run(robot.panel("DensityPanel").button)
     (panel := robot.panel("RoutesPanel")).form.set_values({"min_voyages": 50})

@@ -4,12 +4,15 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from lessons import split
+from lessons import halves
+from sealane.core.rules.scene import scene_of
 from sealane.core.simulation.scene import simulate
 from sealane.core.training import svm
 from sealane.core.training.comparison import confusion, figures
 from sealane.core.training.copies import thinned
 from sealane.core.training.examples import Examples
+from sealane.core.zones.reading import Zone
+from sealane.core.zones.rules import Rules
 
 
 def test_figures_and_confusion_agree_with_scikit_learn():
@@ -31,11 +34,12 @@ def test_the_svm_learns_each_kind_from_a_capped_sample(monkeypatch):
     assert machine._machines[0].shape_fit_[0] == 600
 
 
-def test_the_two_sides_of_a_split_share_no_vessel_and_no_day():
-    taught, test = split(simulate(0, rounds=6, interval_s=180).tracks, np.random.default_rng(0))
-    assert min(len(taught), len(test)) > 5
-    assert not set(taught.mmsi) & set(test.mmsi)
-    assert not set(taught.time_s // 86_400) & set(test.time_s // 86_400)
+def test_each_vessel_is_held_out_once_and_is_then_not_trained_on():
+    traffic = simulate(0, interval_s=180)
+    scene = scene_of(traffic.tracks, Zone(traffic.polygon, Rules(**traffic.rules)))
+    (one, first), (other, second) = halves(scene, np.random.default_rng(0))
+    assert sorted([*first, *second]) == sorted(set(scene.tracks.mmsi)) and abs(len(first) - len(second)) <= 1
+    assert (set(one.tracks.mmsi), set(other.tracks.mmsi)) == (set(second), set(first))
 
 
 def test_thinning_keeps_the_interval_and_forgets_derived_speeds():

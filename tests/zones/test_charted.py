@@ -12,10 +12,10 @@ NO_ANCHOR = RESTRICTED | {"RESTRN": ["1", "5"]}
 @pytest.mark.parametrize(
     ("given", "words"),
     [
-        (LANE | {"ORIENT": 0.0, "CATTSS": 1}, "traffic flows towards 0°; under COLREG rule 10"),
+        (LANE | {"ORIENT": 0.0, "CATTSS": 1}, "traffic flows towards 000°; under COLREG rule 10"),
         (LANE | {"ORIENT": 230.5, "CATTSS": 2}, "traffic flows towards 230.5°"),
         (LANE | {"ORIENT": float("nan")}, "no rules"),
-        (FAIRWAY | {"ORIENT": 90, "TRAFIC": 3}, "traffic flows towards 90°"),
+        (FAIRWAY | {"ORIENT": 90, "TRAFIC": 3}, "traffic flows towards 090°"),
         (FAIRWAY | {"ORIENT": 90, "TRAFIC": 4}, "no rules"),
         (RECOMMENDED | {"ORIENT": 90}, "no rules"),
         (SEPARATION, "no rules"),
@@ -41,7 +41,7 @@ def test_a_cell_is_read_as_zones(real_data):
     assert sorted(zone.rules.describe() for zone in zones) == [
         "no anchoring; under 33 CFR 165.1311",
         *["no anchoring; under 33 CFR 165.1329"] * 4,
-        "traffic flows towards 50°; under COLREG rule 10",
+        "traffic flows towards 050°; under COLREG rule 10",
     ]
     assert zones[-1].rules.name == "Northbound Puget Sound Traffic Lane"
     (left_out,) = problems(zones)

@@ -42,18 +42,22 @@ def detect(scene: Scene) -> list[Event]:
 
 
 def measure(scene: Scene, event: Event, fixes: slice) -> Event | None:
+    """The model has learnt whether a long leg hides a call, or a pause is one, so that is left to it."""
     run, turns = scene.run_of(fixes.start), scene.likely_reversals
     turns = turns.only(slice(*turns.apex.searchsorted([run.start, run.stop])))
-    return next(iter(possible(scene, turns.only((turns.begin < fixes.stop) & (turns.end >= fixes.start)))), None)
+    turns = turns.only((turns.begin < fixes.stop) & (turns.end >= fixes.start))
+    return next(iter(_events(scene, turns, is_wary=False)), None)
 
 
-def possible(scene: Scene, turns: Reversals | None = None) -> list[Event]:
-    """Within the same limits, without the demand that no leg could hide a call or a bend."""
-    turns = scene.likely_reversals if turns is None else turns
+def possible(scene: Scene) -> list[Event]:
+    """Within the same limits, also where a leg could hide a bend, or a call far from any dock."""
+    return _events(scene, scene.likely_reversals, is_wary=True)
+
+
+def _events(scene: Scene, turns: Reversals, is_wary: bool) -> list[Event]:
     turns = turns.only(scene.no_turning[turns.apex] & (_longest_leg(scene.tracks.time_s, turns.apex) <= UNHEARD_S))
-    return list(
-        filter(None, (_event(scene, Turn(*turn)) for turn in zip(*turns.only(~_calls(scene, turns)), strict=True)))
-    )
+    turns = turns.only(~_calls(scene, turns, is_wary))
+    return list(filter(None, (_event(scene, Turn(*turn)) for turn in zip(*turns, strict=True))))
 
 
 class Turn(NamedTuple):
@@ -70,7 +74,7 @@ def _longest_leg(totals: np.ndarray, fixes: np.ndarray) -> np.ndarray:
     return np.asarray(np.maximum(totals[fixes + 1] - totals[fixes], totals[fixes] - totals[fixes - 1]))
 
 
-def _calls(scene: Scene, turns: Reversals) -> np.ndarray:
+def _calls(scene: Scene, turns: Reversals, is_wary: bool = True) -> np.ndarray:
     """Whether the ship is seen to lie fast, or may have where ships do or by the shore."""
     tracks, (come, _, apex, _, go) = scene.tracks, turns
     (seen_s, rest_s), leg_s = scene.calls.longest_s(come, go), _longest_leg(tracks.time_s, apex)
@@ -78,7 +82,10 @@ def _calls(scene: Scene, turns: Reversals) -> np.ndarray:
     dips = tracks.derived[apex] & (tracks.time_s[go] - tracks.time_s[come] > SPARSE_S * (go - come))
     # A long leg at the apex can hide a whole call, at any dock within its reach.
     reach_m = DOCK_M + np.where(leg_s > CALL_S, _longest_leg(scene.sailed_m, apex) / 2, 0)
-    at_dock = (scene.calls.to_dock_m(apex) <= reach_m) & (dips | (leg_s > CALL_S) | (rest_s > SPARSE_S))
+    if is_wary:
+        at_dock = (scene.calls.to_dock_m(apex) <= reach_m) & (dips | (leg_s > CALL_S) | (rest_s > SPARSE_S))
+    else:  # the ship's own pause would make a dock of this place
+        at_dock = (scene.calls.to_dock_m(apex, calls=2) <= DOCK_M) & (dips | (seen_s >= _FAST_S))
     by_shore = scene.land.is_near(tracks.lon[apex], tracks.lat[apex], BANK_M) & (dips | (rest_s > SPARSE_S))
     # A long ship that swings on the spot may pause, but drifts for longer.
     spells = (slice(a, b + 1) for a, b in zip(come, go, strict=True))
