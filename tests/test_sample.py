@@ -17,9 +17,10 @@ from sealane.core.zones.reading import read_zones
 
 SAMPLE = Path(__file__).parents[1] / "resources" / "sample"
 CHANNEL_SIZES = [
-    *(1.76896, 1.65416, 0.950783, 0.944418, 0.985497, 0.902086, 0.710861, 0.369652, 0.0857587),
-    *(2.15365, 1.15263, 0.0, 0.0, 1.43568, 0.571828, 0.992387, 0.490311, 0.992387),
-    *(0.229932, 0.557756, 0.375693, 0.47113, 0.16915, 0.184452, 0.199816),
+    *(1.87418, 1.79809, 0.94811, 0.940707, 0.983959, 0.926067, 0.748529, 0.352601, 0.0873425),
+    *(2.44383, 1.17917, 0.0, 0.0, 1.48443, 0.600693, 0.990276, 0.522073, 0.990276),
+    *(0.296784, 0.719922, 0.484925, 0.608109, 0.218329, 0.238081, 0.257912),
+    *(0.494968, 0.249784, 0.138768, 0.430046, 0.0, 0.234833, 0.071874, 0.293966, 0.281067, 0.309275, 0.270339),
 ]
 
 
@@ -47,10 +48,11 @@ def test_voyages_and_stops(week):
 def test_the_rules_events_and_transits(week):
     week.run("violations", "violations.gpkg", "--zones", SAMPLE / "zones.geojson", "--detector", "rules")
     events, transits = (rows_of(week.study / "violations.gpkg", name) for name in ("violations", "transits"))
-    assert Counter(row["kind"] for row in events) == {"overspeed": 12, "u_turn": 18, "overtaking": 92}
-    assert digest(events, "kind", "mmsi", "other_mmsi", "start_time", "end_time", "berthing", "why") == "cd01d1eec4b5"
-    assert Counter(row["status"] for row in transits) == {"complete": 1890, "partial": 277, "not_judged": 167}
-    assert digest(transits, "zone", "mmsi", "direction", "n_fixes", "reason", "n_events") == "3e5475241fc6"
+    assert Counter(row["kind"] for row in events if row["counts"]) == {"overtaking": 54, "overspeed": 12, "u_turn": 11}
+    assert Counter(row["doubt"] for row in events if row["doubt"]) == {"unproved": 9, "berthing": 6}
+    assert digest(events, "kind", "mmsi", "other_mmsi", "start_time", "end_time", "berthing", "why") == "d779023961ae"
+    assert Counter(row["status"] for row in transits) == {"not_judged": 168, "complete": 1863, "partial": 303}
+    assert digest(transits, "zone", "mmsi", "direction", "n_fixes", "reason", "n_events") == "d4f810bd4c9c"
 
 
 def test_crossings_and_hours(week):
@@ -77,5 +79,5 @@ def test_the_windows_are_those_that_the_shipped_model_learnt_from(week):
     tracks = concatenate(list(read_tracks(Study(week.study))))
     sight = Sight(scene_of(tracks, read_zones(SAMPLE / "zones.geojson")[0]))
     cut = windows(sight, screen(sight))
-    assert len(cut) == 3920
+    assert len(cut) == 3037
     assert np.abs(cut).mean(axis=(0, 2), dtype=float) == pytest.approx(CHANNEL_SIZES, rel=1e-4)

@@ -12,15 +12,15 @@ from ..classifier.windows import CHANNELS, MIRROR
 from .examples import Examples
 
 # How a ship was heard is no reason to dismiss it, and the few dismissed ships would be known by it.
-_CONDUCT = [
-    name not in ("leg_time", "time_from_fix", "derived", "heard", "bow_first", "swing_rate", "in_zone")
-    for name in CHANNELS
-]
+_HEARING = {"leg_time", "time_from_fix", "derived", "heard", "bow_first", "swing_rate"}
+_SHARED = {"in_zone", "reversing", "at_apex", "turned"}  # by all events of a kind, so they only make them look alike
+_CONDUCT = [name not in _HEARING | _SHARED for name in CHANNELS]
 _ROUNDS = 3
+_ALIKE = 0.4  # a lookalike that is left in does more harm than a true event that is left out
 
 
 def without_lookalikes(examples: Examples) -> Examples:
-    """Withdraw each unreviewed label that looks more like the dismissed events than like the rest of its kind.
+    """Withdraw each unreviewed label that looks about as much like the dismissed events as like the rest.
 
     The rules make the same mistake on every ship. Left in, those labels would outvote the dismissals, and the
     network could satisfy both only by learning the dismissed ships by heart.
@@ -39,7 +39,8 @@ def _alike(outline: np.ndarray, dismissed: np.ndarray, unreviewed: np.ndarray) -
     alike = np.zeros(len(outline), bool)
     for _ in range(_ROUNDS):
         judge = make_pipeline(StandardScaler(), LogisticRegression(C=0.003, class_weight="balanced"))
-        found = judge.fit(outline[~alike], dismissed[~alike]).predict(outline) & unreviewed
+        found = judge.fit(outline[~alike], dismissed[~alike]).predict_proba(outline)[:, 1] > _ALIKE
+        found &= unreviewed
         if (found | dismissed).all():
             break
         alike = found

@@ -34,7 +34,7 @@ from .steps import TrainSettings
 
 _HELD_OUT = 0.25
 _RATE = 2e-3
-_RECALLED_SCENES = 8
+_RECALLED_SCENES, _ENOUGH_WINDOWS = 8, 200
 
 
 def run(
@@ -44,7 +44,7 @@ def run(
     target = _new_path(opened, settings.name)
     own, counts = own_examples(opened, Scope.of(settings, area), read_zones(zones), start, rng, progress.part(0, 0.2))
     progress(0.2, "Weighing the verdicts")
-    everything = pool([own, _recalled(start.network, rng)])
+    everything = pool([own, _recalled(start.network, own, rng)])
     examples = without_lookalikes(everything)
     is_own = np.arange(len(examples)) < len(own)
     unseen = np.isin(examples.mmsi.astype(str), _held_out(own, rng))
@@ -99,10 +99,14 @@ def _new_path(study: Study, name: str) -> Path:
     return study.models_path / f"{name}{SUFFIX}"
 
 
-def _recalled(network: Network, rng: Generator) -> Examples:
+def _recalled(network: Network, own: Examples, rng: Generator) -> Examples:
     """Simulated windows with the starting model's own answers, so that it keeps the kinds that a study lacks."""
     examples = simulated_lessons(range(_RECALLED_SCENES)).at_most(MOST_WINDOWS // 3, rng)
-    return replace(examples, labels=flagged(network, examples))
+    labels = flagged(network, examples)
+    # Where the analyst has sorted a kind's events, simulated ones would only gainsay the dismissals.
+    is_sorted = (own.reviewed & ~own.labels).any(axis=0) & (own.labels.sum(axis=0) >= _ENOUGH_WINDOWS)
+    kept = ~(labels & is_sorted)
+    return replace(examples, asked=examples.asked & kept, taught=examples.taught & kept, labels=labels & kept)
 
 
 def _held_out(examples: Examples, rng: Generator) -> np.ndarray:

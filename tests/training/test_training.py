@@ -45,12 +45,12 @@ def count(rows, leaving_out=()):
 @pytest.mark.parametrize(("interval_s", "detector"), [(15, "model"), (180, "both")])
 def test_a_dismissed_kind_of_false_alarm_goes_on_other_vessels(tmp_path, interval_s, detector):
     """Swinging on the spot is allowed on this river, so those U-turns are false alarms; the wide ones are not."""
-    analyst = Analyst(tmp_path, rounds=30, interval_s=interval_s)
+    analyst = Analyst(tmp_path, rounds=36, interval_s=interval_s)
     before = analyst.detect("--detector", detector)
     control = analyst.run("train", "--no-compare", "--training-steps", 60)["output"]
     alarms = [row for row in before if row["script"] == "swing" and row["detector"] == "model"]
     analyst.dismiss(alarms[:10])
-    model = analyst.run("train", "--no-compare", "--training-steps", 150)["output"]
+    model = analyst.run("train", "--no-compare")["output"]
 
     reviewed, swings = {row["mmsi"] for row in alarms[:10]}, ("swing", "u_turn")
     was, unreviewed, now = (
