@@ -21,6 +21,9 @@ from sealane.core.training.copies import keep
 from sealane.core.zones.reading import Zone
 from sealane.core.zones.rules import Rules
 
+# Between fixes three minutes apart, a call of one minute leaves no trace but the reversal.
+TELLING = [script for script in scripts.PLANTED + scripts.NEAR_MISSES if script is not scripts.short_call]
+
 
 def staged(seed, **options):
     traffic = simulate(seed, **options)
@@ -82,7 +85,9 @@ def test_screening_in_blocks_finds_the_same_moments(monkeypatch):
 def test_the_shipped_model_finds_the_planted_events(interval_s, least_f1):
     model = rules = Agreement()
     for seed in range(6):
-        scene, truth = staged(seed, rounds=4, interval_s=interval_s, waters="river" if seed % 3 else "harbour")
+        scene, truth = staged(
+            seed, rounds=4, interval_s=interval_s, waters="river" if seed % 3 else "harbour", scripts=TELLING
+        )
         model, rules = model + match(seen(scene), truth), rules + match(find_events(scene), truth)
     assert model.f1 >= least_f1
     assert min(model.of(kind).f1 for kind in moments.SCORED) >= 0.8
