@@ -69,7 +69,7 @@ def show_violations(robot: Any) -> None:
     robot.run(robot.panel("ViolationsPanel").button)
     panel = robot.panel("ReviewPanel")
     row = next(row for row, event in enumerate(panel.model.rows) if event["name"] and event["other_name"])
-    panel.reviewer.setText("A. Analyst")
+    panel.reviewer.setText("Duty officer")
     panel.table.selectRow(row)
     robot.picture("review")
 

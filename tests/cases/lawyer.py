@@ -31,7 +31,7 @@ class Sheet:
 def confirm(study, which=lambda row: True, note="", verdict="confirmed"):
     review = Review.open(study / "violations.gpkg")
     for row in filter(which, review.events):
-        review.give(review.charge(row), verdict, note, "A. Reviewer")
+        review.give(review.charge(row), verdict, note, "Duty officer")
     return review.events
 
 

@@ -50,7 +50,7 @@ def test_it_holds_what_must_be_served_and_keeps_text_as_text(fleet):
         "Tolerance 1 kn",
         "Time (UTC) 2020-09-14 00:03:20 to 00:05:10",
         "Local time 2020-09-14 08:03:20 to 08:05:10 (Asia/Shanghai, UTC+08:00)",
-        "Confirmed by A. Reviewer on 20",
+        "Confirmed by Duty officer on 20",
         *(f"{label} {HOSTILE}" for label in ("Name", "Zone", "Seen on radar")),
         f"SHA-256 at loading {hashlib.sha256(source).hexdigest()}",
         "Event 2 of 2",

@@ -7,6 +7,7 @@ import subprocess
 import zipfile
 from dataclasses import replace
 from pathlib import Path
+from threading import current_thread, main_thread
 
 import pytest
 from desktop import harbour
@@ -20,10 +21,12 @@ from qgis.core import (
     QgsVectorLayer,
 )
 
+from sealane.core.base.sample import SAMPLE_ZONES
 from sealane.core.base.steps import Step
 from sealane.core.catalogue import STEPS
 from sealane.core.cli import execute
 from sealane.ui import ROOT
+from sealane.ui.algorithms import ports
 from sealane.ui.base import engine
 from sealane.ui.widgets.form import SettingsForm
 
@@ -142,3 +145,13 @@ def test_qgis_process_runs_the_installed_zip(harbour_csv, tmp_path):
     run = qgis_process("run", "sealane:routes", "--", f"STUDY={tmp_path}", f"OUTPUT={tmp_path / 'r.gpkg'}", "METHOD=md")
     assert run.returncode != 0
     assert "is not a Sealane study" in run.stderr and "Traceback" not in run.stderr
+
+
+def test_a_layer_is_looked_at_only_in_the_main_thread(robot, received, monkeypatch, tmp_path):
+    """Else an edit of it as the step starts crashes QGIS."""
+    threads, whole_file = [], ports._whole_file
+    monkeypatch.setattr(ports, "_whole_file", lambda *given: threads.append(current_thread()) or whole_file(*given))
+    zones = QgsProject.instance().addMapLayer(QgsVectorLayer(str(SAMPLE_ZONES), "zones", "ogr"))
+    robot.context.run("violations", {"study": tmp_path, "zones": zones, "output": tmp_path / "found.gpkg"})
+    robot.finish()
+    assert len(received) == 1 and threads == [main_thread()]

@@ -3,7 +3,7 @@
 import re
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from qgis.core import (
     Qgis,
@@ -11,6 +11,7 @@ from qgis.core import (
     QgsFeatureSink,
     QgsProcessingAlgorithm,
     QgsProcessingContext,
+    QgsProcessingFeatureSource,
     QgsProcessingFeedback,
     QgsProcessingParameterDefinition,
     QgsProcessingParameterFeatureSource,
@@ -31,6 +32,8 @@ from ..base.words import tr
 from ..layers.look import file_of
 
 AIS_LAYER = "AIS_LAYER"
+Opened: TypeAlias = Path | QgsProcessingFeatureSource | UserError | None
+"""A layer's own file, its features to copy, why it cannot be read, or nothing if none is given."""
 _BATCH = 5000
 
 
@@ -64,8 +67,25 @@ def file_filter(port: Port) -> str:
     return ";;".join(f"{name.upper()} (*.{name})" for name in names)
 
 
+def opened_layer(
+    port: Port, algorithm: QgsProcessingAlgorithm, values: dict[str, Any], context: QgsProcessingContext
+) -> Opened:
+    """Only the main thread may look at a layer, which the analyst can edit while a step runs."""
+    name = AIS_LAYER if port.kind == "ais" else port.name.upper()
+    given = values.get(name) if port.kind in ("ais", "polygons", "lines") else None
+    if not given and not hasattr(given, "id"):  # a layer with no features is false too
+        return None
+    if isinstance(given, str) and Path(given).is_file():
+        return Path(given)
+    if name != AIS_LAYER and (file := _whole_file(given, context)):
+        return file
+    source = algorithm.parameterAsSource(values, name, context)
+    return UserError(algorithm.invalidSourceError(values, name)) if source is None else source
+
+
 def paths(
     port: Port,
+    layer: Opened,
     algorithm: QgsProcessingAlgorithm,
     values: dict[str, Any],
     context: QgsProcessingContext,
@@ -75,11 +95,11 @@ def paths(
     name = port.name.upper()
     if port.kind == "ais":
         found = algorithm.parameterAsFileList(values, name, context) if values.get(name) else []
-        found += _layer_as_file(AIS_LAYER, algorithm, values, context, feedback)
+        found += _layer_as_file(layer, context, feedback)
         if not found:
             raise UserError("No AIS is chosen: choose files or a point layer.")
     elif port.kind in ("polygons", "lines"):
-        found = _layer_as_file(name, algorithm, values, context, feedback)
+        found = _layer_as_file(layer, context, feedback)
     elif port.kind in ("new_study", "new_file"):
         found = [algorithm.parameterAsFileOutput(values, name, context)]
     else:
@@ -103,23 +123,11 @@ def _whole_file(given: Any, context: QgsProcessingContext) -> Path | None:
     return file if file and file.suffix.lower() in (".gpkg", ".shp", ".geojson") and is_as_saved and is_alone else None
 
 
-def _layer_as_file(
-    name: str,
-    algorithm: QgsProcessingAlgorithm,
-    values: dict[str, Any],
-    context: QgsProcessingContext,
-    feedback: QgsProcessingFeedback,
-) -> list[str]:
-    given = values.get(name)
-    if not given and not hasattr(given, "id"):  # a layer with no features is false too
-        return []
-    if isinstance(given, str) and Path(given).is_file():
-        return [given]
-    if name != AIS_LAYER and (file := _whole_file(given, context)):
-        return [str(file)]
-    source = algorithm.parameterAsSource(values, name, context)
-    if source is None:
-        raise UserError(algorithm.invalidSourceError(values, name))
+def _layer_as_file(source: Opened, context: QgsProcessingContext, feedback: QgsProcessingFeedback) -> list[str]:
+    if isinstance(source, UserError):
+        raise source
+    if source is None or isinstance(source, Path):
+        return [str(source)] if source else []
     feedback.setProgressText(tr("Copying the layer for the engine"))
     stem = re.sub(r"\W+", "_", source.sourceName())[:60]
     path = QgsProcessingUtils.generateTempFilename(f"{stem}.gpkg", context)

@@ -91,12 +91,21 @@ class StepAlgorithm(QgsProcessingAlgorithm):
         verdict: tuple[bool, str] = super().checkParameterValues(self._numbered(parameters), context)
         return verdict
 
+    def prepareAlgorithm(
+        self, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback
+    ) -> bool:
+        self._layers = {port: ports.opened_layer(port, self, parameters, context) for port in self.step.ports}
+        return True
+
     def processAlgorithm(
         self, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback
     ) -> dict[str, Any]:
         values = self._numbered(parameters)
         try:
-            paths = {port: ports.paths(port, self, values, context, feedback) for port in self.step.ports}
+            paths = {
+                port: ports.paths(port, self._layers.pop(port), self, values, context, feedback)
+                for port in self.step.ports
+            }
             arguments = [self.step.name]
             for port, found in paths.items():
                 arguments += [f"{port.flags[-1]}={path}" if port.flags else str(path) for path in found]
