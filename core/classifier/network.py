@@ -1,4 +1,4 @@
-"""The DCNN-LSTM, and the CNN and LSTM that it is compared with; each has about 34,000 parameters."""
+"""The DCNN-LSTM, and the CNN and LSTM that it is compared with; each has about 36,000 parameters."""
 
 import numpy as np
 import torch
