@@ -101,6 +101,11 @@ class Scene:
         return find_reversals(self.legs, self.way, self.settings.turn_deg, least_legs=1)
 
     @cached_property
+    def apexes(self) -> KDTree:
+        """The places of the `likely_reversals`."""
+        return KDTree(self.xyz[self.likely_reversals.apex])
+
+    @cached_property
     def calls(self) -> Calls:
         return Calls(self.legs, self.speed)
 

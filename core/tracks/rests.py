@@ -81,6 +81,11 @@ def _extents_m(xyz: np.ndarray, starts: np.ndarray) -> np.ndarray:
     return magnitude(np.maximum.reduceat(xyz, starts) - np.minimum.reduceat(xyz, starts))
 
 
+def spare_s(leg_s: np.ndarray, made_good_kn: np.ndarray, ship_kn: np.ndarray) -> np.ndarray:
+    """For how long a ship that sails at `ship_kn` may have lain still on a leg."""
+    return np.asarray(leg_s * (1 - made_good_kn / np.maximum(ship_kn, STOPPED_KN)))
+
+
 def from_dock(legs: Legs, speed: np.ndarray) -> np.ndarray:
     """From 0 at a fix where some ship has lain moored, to 1 far from any such place."""
     from scipy.spatial import KDTree
@@ -134,9 +139,9 @@ class Calls:
         # A leg with time to spare for a call, at the speed that the ship makes nearby, and with an end at a dock.
         long = np.flatnonzero(headway.seconds > CALL_S)
         top_kn = np.fmax(*(_nearby(headway, knots, long, side)[0] for side in (-1, 1)))
-        long = long[headway.seconds[long] * (1 - knots[long] / np.maximum(top_kn, STOPPED_KN)) > WINDOW_S]
+        long = long[spare_s(headway.seconds[long], knots[long], top_kn) > WINDOW_S]
         ends = np.concatenate([long, long + 1])
-        return np.unique(np.concatenate([halted, halted + 1, ends[self.to_dock_m(ends) <= DOCK_M]]))
+        return np.flatnonzero(np.bincount(np.concatenate([halted, halted + 1, ends[self.to_dock_m(ends) <= DOCK_M]])))
 
     def is_fast(self, fixes: np.ndarray) -> np.ndarray:
         return np.asarray(self._starts.searchsorted(fixes, "right") > self._stops.searchsorted(fixes, "right"))

@@ -93,3 +93,15 @@ def test_a_ship_that_swings_with_the_tide_makes_no_transit(cable_m, derived):
     place = cable_m * np.exp(1j * bow)
     waters = Waters().add("a", time_s, place=place, sog=np.abs(np.gradient(place, time_s)) / KNOT)
     assert waters.transits(derived=derived) == waters.kinds(derived=derived) == []
+
+
+@pytest.mark.parametrize("phase_s", range(0, 180, 20))
+@pytest.mark.parametrize("from_dock_m", [-150, 150])
+def test_a_call_between_two_sparse_fixes_proves_no_overtaking(from_dock_m, phase_s):
+    """The ferry lies for 150 s, and may report its full speed before and after."""
+    waters = Waters().sail(
+        "ferry", [(900 + phase_s, 5), (150, 0), (900, 5)], (0, -(900 + phase_s) * 5 * KNOT), every_s=180
+    )
+    abeam_s = round(900 + phase_s + from_dock_m / (5 * KNOT) + 150 * (from_dock_m > 0))
+    waters.sail("fast", [(1200, 11)], (100, from_dock_m - 600 * 11 * KNOT), after_s=abeam_s - 600, every_s=180)
+    assert [event.doubt for event in waters.events(no_passing=True)] in ([], ["unproved"])

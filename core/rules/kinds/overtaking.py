@@ -14,7 +14,7 @@ from ...tracks.motion import WINDOW_S
 from ...tracks.pairs import closest_approach, near_pairs
 from ...tracks.positions import between, degrees_at, place_at
 from ...tracks.ranges import expand
-from ...tracks.rests import DOCKING_M, STOPPED_KN
+from ...tracks.rests import DOCKING_M, spare_s
 from ..events import Event
 from ..scene import Scene
 from .passing import TICK_S, Ships, passes, seen_clear
@@ -122,6 +122,7 @@ def _event(
         and high <= _FARTHEST * settings.abeam_m
         and _binds(scene, scene.run_of(fixes.start), [early_s, late_s])
         and not any(_is_unheard(scene, ship, pass_s) for ship in both)
+        and not _may_have_halted(scene, others)
     )
     why = say(
         "Came from astern of {other} and drew ahead within {time}, where overtaking is forbidden. Between fixes, "
@@ -164,13 +165,22 @@ def _is_docking(scene: Scene, fixes: slice, start_s: float, pass_s: float, end_s
     return bool((is_close | ((apart_s >= start_s - pass_s) & (apart_s <= end_s - pass_s))).any())
 
 
+def _may_have_halted(scene: Scene, fixes: slice) -> bool:
+    """Whether one of these legs has time to spare for a stop, even at the lower of the speeds reported at its ends."""
+    tracks = scene.tracks
+    reported_kn = np.where(tracks.derived[fixes], np.nan, tracks.sog[fixes])
+    slower_kn = np.minimum(reported_kn[:-1], reported_kn[1:])
+    unused_s = spare_s(np.diff(tracks.time_s[fixes]), scene.legs.knots[fixes][:-1], slower_kn)
+    return bool((unused_s > WINDOW_S + rounding_s(tracks, fixes)).any())
+
+
 def _is_unheard(scene: Scene, fixes: slice, pass_s: float) -> bool:
     """Whether the leg on which the ship passes has time to spare for a stop, or cuts across land."""
     tracks, run, where = scene.tracks, scene.run_of(fixes.start), place_at(scene.tracks, fixes, [pass_s])
     leg = min(int(where[0]), fixes.stop - 2)
     leg_s, knots = tracks.time_s[leg + 1] - tracks.time_s[leg], scene.legs.knots
-    spare_s = leg_s * (1 - knots[leg] / max(knots[max(leg - 1, run.start) : leg + 2].max(), STOPPED_KN))
-    if tracks.derived[leg] and leg_s > CALL_HIDDEN_S and spare_s > WINDOW_S:
+    top_kn = knots[max(leg - 1, run.start) : leg + 2].max()
+    if tracks.derived[leg] and leg_s > CALL_HIDDEN_S and spare_s(leg_s, knots[leg], top_kn) > WINDOW_S:
         return True
     ends = np.column_stack(degrees_at(tracks, np.array([leg, leg + 1]) if leg_s > 3 * WINDOW_S else np.tile(where, 2)))
     return bool(scene.land.is_crossed(ends[:1], ends[1:])[0])

@@ -212,12 +212,16 @@ def _is_round_sailed_water(scene: Scene, turn: Turn) -> bool:
 
 def _is_followed(scene: Scene, turn: Turn) -> bool:
     """Whether another passage turns at the same place, and no ship goes on beyond it."""
-    xyz, turns = scene.xyz, scene.likely_reversals
+    xyz, apexes = scene.xyz, scene.likely_reversals.apex
     width_m, middle = gap(xyz, turn.come, xyz, turn.go), (xyz[turn.go] + xyz[turn.come]) / 2
-    is_here = magnitude(xyz[turns.apex] - xyz[turn.apex]) <= max(width_m, _longest_leg_m(scene, turn))
     outward = (xyz[turn.apex] - middle) / magnitude(xyz[turn.apex] - middle)
-    is_sailed = scene.under_way.query(xyz[turn.apex] + 1.5 * width_m * outward)[0] <= width_m / 2
-    return bool((is_here & ((turns.apex < turn.come) | (turns.apex > turn.go))).any() and not is_sailed)
+    if scene.under_way.query(xyz[turn.apex] + 1.5 * width_m * outward)[0] <= width_m / 2:
+        return False
+    own = np.diff(apexes.searchsorted([turn.come, turn.go + 1]))[0]
+    reach_m = max(width_m, _longest_leg_m(scene, turn))
+    metres, nearest = scene.apexes.query(xyz[turn.apex], np.arange(own + 1) + 1)
+    here = apexes[nearest[metres <= reach_m]]
+    return bool(((here < turn.come) | (here > turn.go)).any())
 
 
 def _may_be_bend(scene: Scene, turn: Turn, least_kn: float) -> bool:
