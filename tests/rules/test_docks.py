@@ -105,3 +105,10 @@ def test_a_call_between_two_sparse_fixes_proves_no_overtaking(from_dock_m, phase
     abeam_s = round(900 + phase_s + from_dock_m / (5 * KNOT) + 150 * (from_dock_m > 0))
     waters.sail("fast", [(1200, 11)], (100, from_dock_m - 600 * 11 * KNOT), after_s=abeam_s - 600, every_s=180)
     assert [event.doubt for event in waters.events(no_passing=True)] in ([], ["unproved"])
+
+
+@pytest.mark.parametrize("phase_s", range(0, 180, 20))
+def test_a_call_between_two_sparse_fixes_proves_no_u_turn_even_far_from_land(phase_s):
+    """As at a pontoon, or alongside a ship at anchor."""
+    legs = [(900 + phase_s, 5), (40, 2.4), (90, 0), (40, -2.4), (900, -5)]
+    assert [e.doubt for e in Waters().sail("a", legs, every_s=180).events(no_turning=True)] in ([], ["unproved"])

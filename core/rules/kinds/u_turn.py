@@ -95,17 +95,13 @@ def _calls(scene: Scene, turns: Reversals, is_wary: bool = True) -> np.ndarray:
 
 
 def _may_have_called(scene: Scene, turn: Turn) -> bool:
-    """It pauses, or stays on the spot with nothing to show a swing, or is unheard for long within reach of a shore."""
+    """It pauses, or stays on the spot with nothing to show a swing, or is unheard for as long as a call takes."""
     tracks, apex, fixes = scene.tracks, np.r_[turn.apex], slice(turn.come, turn.go + 1)
     on_the_spot_s = tracks.time_s[fixes][magnitude(scene.xyz[fixes] - scene.xyz[apex]) <= GPS_M]
-    reach_m = _longest_leg(scene.sailed_m, apex)[0] / 2
     return bool(
         scene.calls.longest_s(np.r_[turn.come], np.r_[turn.go])[1][0] > SPARSE_S
         or (tracks.derived[turn.apex] and np.ptp(on_the_spot_s) > SPARSE_S)
-        or (
-            _longest_leg(tracks.time_s, apex)[0] > CALL_S
-            and scene.land.is_near(tracks.lon[apex], tracks.lat[apex], reach_m)[0]
-        )
+        or _longest_leg(tracks.time_s, apex)[0] > CALL_S
     )
 
 
