@@ -102,7 +102,7 @@ class Calls:
     def __init__(self, legs: Legs, speed: np.ndarray) -> None:
         from scipy.spatial import KDTree
 
-        self._legs, self._xyz, tracks = legs, legs.xyz, legs.tracks
+        self._legs, tracks = legs, legs.tracks
         leg_s = np.where(legs.observed, legs.seconds, 0)
         stood = (leg_s > SPARSE_S) & (legs.knots < STOPPED_KN)
         starts, stops = chains((speed < STOPPED_KN) | stood | np.roll(stood, 1), legs.observed)
@@ -133,7 +133,7 @@ class Calls:
     def halts(self) -> np.ndarray:
         """The fixes at which a ship halts, or between which it may have called at a dock unseen."""
         legs, tracks = self._legs, self._legs.tracks
-        headway, reported_kn = Headway.along(legs), np.where(tracks.derived, np.nan, tracks.sog)
+        headway, reported_kn = Headway.along(legs), tracks.reported_kn()
         knots = headway.leg_knots()
         halted = np.flatnonzero(halted_legs(headway, knots, reported_kn, STOPPED_KN) & headway.joined)
         # A leg with time to spare for a call, at the speed that the ship makes nearby, and with an end at a dock.
@@ -148,7 +148,7 @@ class Calls:
 
     def to_dock_m(self, fixes: np.ndarray, calls: Literal[1, 2] = 1) -> np.ndarray:
         """How far these fixes are from where any ship, at any time, has lain: once, or at least twice."""
-        return np.asarray(self._docks.query(self._xyz[fixes], [calls])[0][:, 0])
+        return np.asarray(self._docks.query(self._legs.xyz[fixes], [calls])[0][:, 0])
 
 
 def _drift_kn(tracks: Tracks, speed: np.ndarray) -> np.ndarray:

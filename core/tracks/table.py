@@ -65,6 +65,10 @@ class Tracks:
             if np.ndim(value := getattr(self, name)) == 0:
                 object.__setattr__(self, name, np.full(len(self.time_s), value))
 
+    def reported_kn(self, fixes: slice | np.ndarray = np.s_[:], otherwise: float = np.nan) -> np.ndarray:
+        """The speeds that the ship sent, without those taken from its positions."""
+        return np.where(self.derived[fixes], otherwise, self.sog[fixes])
+
     def __len__(self) -> int:
         return len(self.mmsi)
 

@@ -167,8 +167,7 @@ def _is_docking(scene: Scene, fixes: slice, start_s: float, pass_s: float, end_s
 
 def _may_have_halted(scene: Scene, fixes: slice) -> bool:
     """Whether one of these legs has time to spare for a stop, even at the lower of the speeds reported at its ends."""
-    tracks = scene.tracks
-    reported_kn = np.where(tracks.derived[fixes], np.nan, tracks.sog[fixes])
+    tracks, reported_kn = scene.tracks, scene.tracks.reported_kn(fixes)
     slower_kn = np.minimum(reported_kn[:-1], reported_kn[1:])
     unused_s = spare_s(np.diff(tracks.time_s[fixes]), scene.legs.knots[fixes][:-1], slower_kn)
     return bool((unused_s > WINDOW_S + rounding_s(tracks, fixes)).any())

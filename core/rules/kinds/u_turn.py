@@ -154,7 +154,7 @@ def _event(scene: Scene, turn: Turn) -> Event | None:
 def _has_jump(scene: Scene, fixes: slice) -> bool:
     """Whether a leg is much longer than the speeds reported at its ends allow."""
     tracks = scene.tracks
-    reported_kn = np.where(tracks.derived[fixes], np.inf, tracks.sog[fixes])
+    reported_kn = tracks.reported_kn(fixes, otherwise=np.inf)
     most_s = np.diff(tracks.time_s[fixes]) + slack_s(tracks, fixes)
     most_m = (np.maximum(reported_kn[:-1], reported_kn[1:]) + UNDER_WAY_KN) * KNOT_MS * most_s
     return bool((scene.legs.metres[fixes][:-1] > 1.25 * most_m + 3 * slack_m(tracks, fixes)).any())

@@ -61,7 +61,7 @@ def listing_of(episode: Episode, party: Party) -> Listing:
         "Local time": _times(tracks.time_s[fixes], episode.clock, False),
         "Latitude": [degrees(one, "NS", f".{DECIMALS}f") for one in tracks.lat[fixes]],
         "Longitude": [degrees(one, "EW", f".{DECIMALS}f") for one in tracks.lon[fixes]],
-        "Speed (kn)": _figures(np.where(tracks.derived, np.nan, tracks.sog)[fixes], 1),
+        "Speed (kn)": _figures(tracks.reported_kn(fixes), 1),
         "Course (°)": _figures(party.course[fixes], 1),
         "Heading (°)": _figures(tracks.heading[fixes].round() % 360),
         _STATUS: [str(code) * (code in NAVIGATIONAL_STATUSES) for code in tracks.status[fixes].tolist()],
