@@ -54,6 +54,7 @@ def test_density_leaves_the_map_when_the_ais_changes(robot, waters):
     robot.context.open_study(waters.study)
     panel = robot.panel("DensityPanel")
     assert "density" in robot.layer_names() and "0.3 ship-hours" in robot.text(panel)
+    robot.context.iface.mapCanvas().waitWhileRendering()  # a drawing under way holds the files open
     QgsProject.instance().removeMapLayers([robot.context.layer(name).id() for name in ("voyages", "stops", *BACKDROP)])
     robot.context.open_study(waters.ship(straight((0, 0), (900, 900))).load().study)
     robot.pause(0.05)
